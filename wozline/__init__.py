@@ -1,0 +1,1 @@
+"""A telephone Wizard-of-Oz station for collecting speech corpora."""

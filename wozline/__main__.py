@@ -1,0 +1,3 @@
+from wozline.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Telephone audio: G.711, files, speech detection and keypad tones."""

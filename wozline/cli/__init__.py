@@ -1,0 +1,34 @@
+"""The `wozline` command: arguments and printing only.
+
+Each command imports what it needs in its own body, so that `--help` stays quick.
+"""
+
+import logging
+import os
+import sys
+
+import typer
+
+from wozline.cli import accounts, grammar, learning, recognition, station, translation
+from wozline.errors import WozlineError
+
+app = typer.Typer(
+    help="A telephone Wizard-of-Oz station for collecting speech corpora.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (station, accounts, recognition, translation, grammar, learning):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    # Whatever a command writes into a study is readable by its owner only.
+    os.umask(0o077)
+    logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("wozline").setLevel(logging.INFO)
+    try:
+        app()
+    except (WozlineError, OSError) as error:
+        sys.exit(f"wozline: {error}")

@@ -1,0 +1,1 @@
+"""What the station has collected: tracks, journals and the database."""

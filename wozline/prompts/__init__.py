@@ -1,0 +1,1 @@
+"""What the station says: the catalogue of prompts and their audio."""

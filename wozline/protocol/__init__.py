@@ -1,0 +1,1 @@
+"""The messages between roles, their framing, and the server's stub."""

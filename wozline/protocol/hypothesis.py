@@ -1,0 +1,43 @@
+"""What the server makes of a turn. These travel to the client, its journal and the console."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Word(Record):
+    text: str
+    confidence: float
+    start: float | None = None  # seconds from the start of the turn
+    end: float | None = None
+
+
+class Transcript(Record):
+    text: str
+    confidence: float  # 0 to 1
+    words: tuple[Word, ...] = ()
+
+
+class Translation(Record):
+    text: str
+    confidence: float  # 0 to 1, comparable between engines
+    engine: str  # names the model too
+    unknown: tuple[str, ...] = ()  # source words that the model did not know
+
+
+class Hypothesis(Record):
+    """Every list has its best member first. Non-speech has no transcript."""
+
+    model: str
+    transcripts: tuple[Transcript, ...] = ()
+    translations: dict[str, tuple[Translation, ...]] = {}
+
+    @property
+    def text(self) -> str:
+        return self.transcripts[0].text if self.transcripts else ""
+
+    @property
+    def confidence(self) -> float:
+        return self.transcripts[0].confidence if self.transcripts else 0.0

@@ -1,0 +1,1 @@
+"""The server role: recognition, translation and voices behind a TCP protocol."""

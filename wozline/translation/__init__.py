@@ -1,0 +1,1 @@
+"""Translation learned from examples, and outside engines behind the same interface."""
