@@ -1,0 +1,79 @@
+"""Where a role listens, and where the others find it."""
+
+import ipaddress
+import os
+import ssl
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from wozline.config.section import Section
+from wozline.errors import WozlineError
+
+LOOPBACK = "127.0.0.1"
+Port = Annotated[int, Field(ge=1, le=65535)]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Address(Section):
+    host: str = LOOPBACK
+    port: Port
+
+    @property
+    def reachable_host(self) -> str:
+        """A role that listens on every address is reached, from its own machine, on loopback."""
+        return {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
+
+    @property
+    def authority(self) -> str:
+        host = self.reachable_host
+        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+
+    def cannot_listen(self, what: str, error: OSError) -> WozlineError:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+        return WozlineError(
+            f"{what} cannot listen on {self.host}:{self.port}: {cause}. "
+            "Stop what uses that port, or choose another host or port in study.toml."
+        )
+
+
+class WebAddress(Address):
+    """Browsers give a page the microphone only on loopback or over HTTPS."""
+
+    certificate: Path | None = None
+    key: Path | None = None
+    public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+$")
+
+    @model_validator(mode="after")
+    def _certificate_has_its_key(self) -> Self:
+        if (self.certificate is None) != (self.key is None):
+            raise ValueError("HTTPS needs both certificate and key.")
+        return self
+
+    @property
+    def direct_url(self) -> str:
+        return f"{'https' if self.certificate else 'http'}://{self.authority}"
+
+    @property
+    def url(self) -> str:
+        """What people open."""
+        return self.public_url or self.direct_url
+
+    def tls(self, folder: Path) -> ssl.SSLContext | None:
+        if self.certificate is None or self.key is None:
+            return None
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        try:
+            context.load_cert_chain(folder / self.certificate, folder / self.key)
+        except OSError as error:
+            raise WozlineError(
+                f"study.toml: {self.certificate} and {self.key} are not a PEM certificate and its key: {error}"
+            ) from None
+        return context

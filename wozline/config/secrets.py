@@ -1,0 +1,29 @@
+"""Secrets come from the environment, so that a study folder can be shared."""
+
+import os
+
+from wozline.config.address import is_loopback
+from wozline.errors import WozlineError
+
+LINK_SECRET = "WOZLINE_SECRET"
+SIP_PASSWORD = "WOZLINE_SIP_PASSWORD"
+_SHORTEST = 16
+
+
+def link_secret() -> str | None:
+    """What the roles prove themselves to each other with."""
+    return os.environ.get(LINK_SECRET) or None
+
+
+def require_secret_off_loopback(role: str, host: str) -> None:
+    if not is_loopback(host) and len(link_secret() or "") < _SHORTEST:
+        raise WozlineError(
+            f"The {role} would listen on {host}, where other machines can reach it. "
+            f"Set {LINK_SECRET} to the same {_SHORTEST} or more characters for every role."
+        )
+
+
+def sip_password() -> str:
+    if password := os.environ.get(SIP_PASSWORD):
+        return password
+    raise WozlineError(f"study.toml names a SIP provider, so set {SIP_PASSWORD} to that account's password.")

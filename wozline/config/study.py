@@ -1,0 +1,98 @@
+"""A study is a folder of data. This is its study.toml, and where the rest lies."""
+
+import shutil
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, PrivateAttr, field_validator, model_validator
+
+from wozline.config.address import Address, Port, WebAddress
+from wozline.config.lines import CallSettings, PhoneSettings, SipSettings
+from wozline.config.recognition import RecognitionSettings
+from wozline.config.schedule import Schedule
+from wozline.config.section import Language, Section, read_toml
+from wozline.config.translation import TranslationSettings
+from wozline.config.voices import VoiceSettings
+from wozline.errors import WozlineError
+
+FORMAT = 1
+HOTEL = Path(__file__).parent / "hotel"
+
+Mode = Literal["auto", "assisted", "schedule"]
+
+
+class ServerSettings(Address):
+    port: Port = 8765
+
+
+class ConsoleSettings(WebAddress):
+    port: Port = 8080
+
+
+class Study(Section):
+    format: int
+    name: str
+    language: Language
+    translate_to: tuple[Language, ...] = ()
+    wizard_language: Language = "en"
+    mode: Mode = "assisted"
+    schedule: Schedule = Schedule()
+    calls: CallSettings = CallSettings()
+    sip: SipSettings = SipSettings()
+    phone: PhoneSettings = PhoneSettings()
+    console: ConsoleSettings = ConsoleSettings()
+    server: ServerSettings = ServerSettings()
+    recognition: RecognitionSettings = Field(default_factory=RecognitionSettings)
+    translation: TranslationSettings = Field(default_factory=TranslationSettings)
+    voices: VoiceSettings = Field(default_factory=VoiceSettings)
+    _folder: Path = PrivateAttr()
+
+    @field_validator("format")
+    @classmethod
+    def _format_is_known(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"this wozline reads format {FORMAT}, not {version}. Upgrade wozline.")
+        return version
+
+    @model_validator(mode="after")
+    def _targets_differ_from_source(self) -> Self:
+        if self.language in self.translate_to:
+            raise ValueError(f'translate_to lists "{self.language}", which is the language of the calls.')
+        return self
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    @property
+    def data(self) -> Path:
+        """All that the station writes: the database, the calls, what was played."""
+        return self._folder / "data"
+
+    def is_staffed(self, moment: datetime) -> bool:
+        return self.schedule.is_staffed(moment) if self.mode == "schedule" else self.mode == "assisted"
+
+    def overridden(self, mode: str | None = None, **ports: int | None) -> "Study":
+        """The study with a command line's choices; `ports` are keyed by their section's name."""
+        changes: dict[str, Any] = {"mode": mode or self.mode}
+        for section, port in ports.items():
+            if port is not None:
+                changes[section] = getattr(self, section).model_copy(update={"port": port})
+        return self.model_copy(update=changes)
+
+
+def load_study(folder: Path) -> Study:
+    study = read_toml(folder / "study.toml", Study)
+    study._folder = folder.resolve()
+    return study
+
+
+def write_starter(folder: Path, *parts: Path) -> None:
+    """Copy the starter study's parts into a folder that is new or empty."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise WozlineError(f"{folder} exists and is not an empty folder, so nothing was written.")
+    for part in parts:
+        shutil.copytree(part, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o700 if path.is_dir() else 0o600)
