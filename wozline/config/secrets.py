@@ -1,6 +1,11 @@
 """Secrets come from the environment, so that a study folder can be shared."""
 
+import hmac
 import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
 
 from wozline.config.address import is_loopback
 from wozline.errors import WozlineError
@@ -27,3 +32,19 @@ def sip_password() -> str:
     if password := os.environ.get(SIP_PASSWORD):
         return password
     raise WozlineError(f"study.toml names a SIP provider, so set {SIP_PASSWORD} to that account's password.")
+
+
+def hub_token(data: Path) -> str:
+    """What a client shows the hub. Without a shared secret, it is being able to read the study's data.
+
+    Loopback alone would not do: other users of the machine, and web pages, can reach it too.
+    """
+    if secret := link_secret():
+        return hmac.new(secret.encode(), b"hub", "sha256").hexdigest()
+    data.mkdir(mode=0o700, exist_ok=True)
+    path = data / "hub-token"
+    with FileLock(data / "hub-token.lock", mode=0o600):
+        if not path.exists():
+            path.touch(0o600)
+            path.write_text(secrets.token_hex(32))
+        return path.read_text()

@@ -1,0 +1,50 @@
+"""What a line must do for the station. All audio is 8 kHz µ-law, and nothing here blocks."""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+
+class Connection(ABC):
+    """One caller on a line. The line adds to `keys`, and sets `closed` when the caller is gone."""
+
+    line: str  # stored with the call
+    synthetic = False  # the caller has said that it is a program
+
+    def __init__(self) -> None:
+        self.keys: list[str] = []  # one item a press; the station finds in-band tones itself
+        self.closed = False
+
+    @abstractmethod
+    async def answer(self) -> None:
+        """Returns once audio can flow, or with `closed` set."""
+
+    @abstractmethod
+    async def refuse(self) -> None:
+        """Tell the caller that the station is busy."""
+
+    @abstractmethod
+    def receive(self) -> bytes:
+        """The audio that has arrived since the last time. Gaps are not filled."""
+
+    @abstractmethod
+    def send(self, ulaw: bytes) -> None:
+        """Queue audio behind what is queued already. The station stays under a second ahead."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Drop the queued audio that the caller has not heard yet."""
+
+    @abstractmethod
+    async def hang_up(self) -> None:
+        """Harmless when the caller is gone already."""
+
+
+class Switchboard(Protocol):
+    def ring(self, connection: Connection) -> None:
+        """The station answers or refuses the call, in a task of its own."""
+
+
+class Line(Protocol):
+    def open(self, switchboard: Switchboard) -> AbstractAsyncContextManager[str]:
+        """Takes calls while entered, and gives the address to call. Raises `WozlineError` if it cannot."""

@@ -1,0 +1,53 @@
+"""Calls as plain data, for `wozline calls`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from wozline.corpus.store import Corpus
+from wozline.corpus.tables.calls import Call, Turn
+from wozline.corpus.texts import best_texts
+
+
+def list_calls(corpus: Corpus, only: str | None = None) -> Iterator[dict[str, Any]]:
+    query = (
+        select(Call).order_by(Call.started_at).options(selectinload(Call.turns).selectinload(Turn.revisions))
+    )
+    with corpus.reading() as session:
+        for call in session.scalars(
+            (query.filter_by(id=only) if only else query).execution_options(yield_per=200)
+        ):
+            files = corpus.files(call.id)
+            yield {
+                "id": call.id,
+                "started_at": call.started_at.isoformat(timespec="seconds"),
+                "line": call.line,
+                "synthetic": call.synthetic,
+                "status": call.status,
+                "ending": call.ending,
+                "seconds": round(call.seconds, 3),
+                "caller_track": str(files.track("caller")),
+                "station_track": str(files.track("station")),
+                "journal": str(files.journal),
+                "turns": [_describe(turn) for turn in call.turns],
+            }
+
+
+def _describe(turn: Turn) -> dict[str, Any]:
+    best = {language: revision.text for language, revision in best_texts(turn).items()}
+    machine = {revision.language: revision.text for revision in turn.revisions if revision.layer == "machine"}
+    return {
+        "number": turn.number,
+        "track": turn.track,
+        "language": turn.language,
+        "start": round(turn.start, 3),
+        "end": round(turn.end, 3),
+        "mode": turn.mode,
+        "recognised": machine.get(turn.language),
+        "transcript": best.pop(turn.language, None),
+        "translations": best,
+        "flagged": turn.flagged,
+        "note": turn.note,
+    }

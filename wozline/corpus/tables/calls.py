@@ -1,0 +1,85 @@
+"""Calls, their events and turns, and every text of a turn."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from wozline.corpus.tables.base import Base, now
+
+
+class Call(Base):
+    __tablename__ = "calls"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime] = mapped_column(index=True)
+    line: Mapped[str]
+    language: Mapped[str]
+    synthetic: Mapped[bool] = mapped_column(default=False)
+    status: Mapped[str] = mapped_column(default="live")  # then completed, interrupted or no-consent
+    ending: Mapped[str | None]
+    seconds: Mapped[float] = mapped_column(default=0)
+    consented_at: Mapped[float | None]  # on the tracks' clock
+    replayed: Mapped[int] = mapped_column(default=0)  # how many of its journal's entries are in the tables
+
+    turns: Mapped[list["Turn"]] = relationship(
+        back_populates="call", order_by="Turn.start", cascade="all, delete-orphan", passive_deletes=True
+    )
+
+
+class Event(Base):
+    """A journal entry, but for those that are held as turns and their texts."""
+
+    __tablename__ = "events"
+
+    call_id: Mapped[str] = mapped_column(ForeignKey("calls.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[float]
+    kind: Mapped[str]
+    details: Mapped[dict[str, Any]]
+
+
+class Turn(Base):
+    """A span on one of its call's tracks."""
+
+    __tablename__ = "turns"
+    __table_args__ = (UniqueConstraint("call_id", "number"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    call_id: Mapped[str] = mapped_column(ForeignKey("calls.id", ondelete="CASCADE"))
+    number: Mapped[int]
+    track: Mapped[str] = mapped_column(default="caller")  # "station" for an interpreted reply
+    language: Mapped[str]  # a text in this language is its transcript, and any other is a translation
+    start: Mapped[float]
+    end: Mapped[float]
+    mode: Mapped[str]  # "assisted" if a wizard handled it, "auto" if the automaton did
+    hypothesis: Mapped[dict[str, Any] | None]
+    # Set while the turn waits for recognition. Whoever takes it up moves this ahead, as a lease.
+    due_at: Mapped[datetime | None] = mapped_column(index=True)
+    flagged: Mapped[bool] = mapped_column(default=False)
+    note: Mapped[str] = mapped_column(default="")
+
+    call: Mapped[Call] = relationship(back_populates="turns")
+    revisions: Mapped[list["Revision"]] = relationship(
+        back_populates="turn", order_by="Revision.id", cascade="all, delete-orphan", passive_deletes=True
+    )
+
+
+class Revision(Base):
+    """One text of a turn. Revisions are added, and never changed."""
+
+    __tablename__ = "revisions"
+    # Of two people who save over the same version, the database lets one through.
+    __table_args__ = (UniqueConstraint("turn_id", "language", "version"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"))
+    language: Mapped[str]
+    layer: Mapped[str]  # machine, wizard or reviewed
+    version: Mapped[int | None]  # counts people's revisions from 1; a machine's has none
+    text: Mapped[str]
+    author: Mapped[str]  # an account or an engine
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    turn: Mapped[Turn] = relationship(back_populates="revisions")

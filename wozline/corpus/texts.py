@@ -1,0 +1,74 @@
+"""A turn's texts: layered, and never overwritten."""
+
+from typing import Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from wozline.corpus.tables.calls import Revision, Turn
+from wozline.errors import WozlineError
+from wozline.protocol.hypothesis import Hypothesis
+
+MAX_TEXT = 10_000
+LAYERS = ("machine", "wizard", "reviewed")  # each wins over those before it
+
+
+class StaleRevision(WozlineError):
+    def __init__(self, newer: Revision) -> None:
+        super().__init__(f"{newer.author} has changed this text since you opened it.")
+        self.text, self.author, self.version = newer.text, newer.author, newer.version
+
+
+def find_turn(session: Session, call: str, number: int) -> Turn | None:
+    return session.scalar(select(Turn).filter_by(call_id=call, number=number))
+
+
+def best_texts(turn: Turn) -> dict[str, Revision]:
+    """For each language, the latest revision in the highest layer."""
+    return {text.language: text for text in sorted(turn.revisions, key=lambda text: LAYERS.index(text.layer))}
+
+
+def last_edit(turn: Turn, language: str) -> Revision | None:
+    edits = [text for text in turn.revisions if text.language == language and text.version]
+    return edits[-1] if edits else None
+
+
+def revise(
+    session: Session,
+    turn: Turn,
+    language: str,
+    text: str,
+    *,
+    layer: Literal["wizard", "reviewed"],
+    author: str,
+    seen: int,
+) -> Revision:
+    """Add a person's text. `seen` is the version of the last edit that they saw, or 0."""
+    if len(text) > MAX_TEXT or "\0" in text:
+        raise WozlineError(f"A turn's text can hold at most {MAX_TEXT} characters, and no NUL.")
+    session.flush()
+    session.refresh(turn, ["revisions", "id"], with_for_update=True)
+    last = last_edit(turn, language)
+    if last and last.version != seen:
+        raise StaleRevision(last)
+    revision = Revision(
+        language=language, layer=layer, text=text, author=author, version=seen + 1 if last else 1
+    )
+    turn.revisions.append(revision)
+    session.flush()
+    return revision
+
+
+def add_machine_text(turn: Turn, language: str, text: str, engine: str) -> None:
+    earlier = [old for old in turn.revisions if old.language == language and old.layer == "machine"]
+    if not earlier or (earlier[-1].text, earlier[-1].author) != (text, engine):
+        turn.revisions.append(Revision(language=language, layer="machine", text=text, author=engine))
+
+
+def add_hypothesis(turn: Turn, hypothesis: Hypothesis) -> None:
+    turn.hypothesis = hypothesis.model_dump(mode="json")
+    turn.due_at = None
+    add_machine_text(turn, turn.language, hypothesis.text, hypothesis.model)
+    for language, translations in hypothesis.translations.items():
+        if translations:
+            add_machine_text(turn, language, translations[0].text, translations[0].engine)

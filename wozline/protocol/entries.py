@@ -1,0 +1,140 @@
+"""What happens in a call. The journal stores these, and the console follows a live call by them."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from wozline.protocol.hypothesis import Hypothesis, Record
+
+Ending = Literal["dialog", "caller", "wizard", "time-limit", "interrupted"]
+
+
+class Timed(Record):
+    at: float  # seconds on the tracks' clock
+
+
+class Opened(Timed):
+    kind: Literal["opened"] = "opened"
+    started_at: datetime
+    line: str
+    language: str
+    staffed: bool  # the console rings for it
+    synthetic: bool = False  # the caller said that it is a program
+
+
+class Consented(Timed):
+    kind: Literal["consented"] = "consented"
+    wording: str  # of the prompt that asked for it
+
+
+class StateEntered(Timed):
+    kind: Literal["state"] = "state"
+    state: str
+
+
+class Handled(Timed):
+    """From now on this wizard runs the call, or the automaton when there is none."""
+
+    kind: Literal["handled"] = "handled"
+    wizard: str | None
+    reason: Literal["taken", "transferred", "handed-back", "disconnected", "idle", "unclaimed", "time-limit"]
+
+
+class PromptStarted(Timed):
+    kind: Literal["prompt"] = "prompt"
+    prompt: str | None  # an interpreted reply has no name
+    text: str
+    seconds: float
+    digest: str  # SHA-256 of the µ-law, which tells recordings of one prompt apart
+    wizard: str | None
+    answers: int | None = None  # the turn that was waiting for it
+
+
+class PromptEnded(Timed):
+    kind: Literal["prompt-ended"] = "prompt-ended"
+    cut: bool
+
+
+class KeyPressed(Timed):
+    kind: Literal["key"] = "key"
+    key: str
+
+
+class TurnStarted(Timed):
+    kind: Literal["turn-started"] = "turn-started"
+    turn: int
+    start: float
+
+
+class TurnEnded(Timed):
+    kind: Literal["turn-ended"] = "turn-ended"
+    turn: int
+    start: float
+    end: float
+    mode: Literal["auto", "assisted"]
+
+
+class Heard(Timed):
+    """A turn may be heard more than once, and the last hypothesis stands."""
+
+    kind: Literal["heard"] = "heard"
+    turn: int
+    hypothesis: Hypothesis
+
+
+class Replied(Timed):
+    """A turn of the dialog's second speaker, as a span on the station's track."""
+
+    kind: Literal["replied"] = "replied"
+    turn: int
+    start: float
+    end: float
+    wizard: str
+    language: str
+    source: str
+    translation: str
+    engine: str | None  # none when the wizard wrote or changed the translation
+
+
+class WizardActed(Timed):
+    """Any action of a wizard that no other entry shows."""
+
+    kind: Literal["wizard"] = "wizard"
+    wizard: str
+    action: str
+    turn: int | None = None
+
+
+class Alarm(Timed):
+    kind: Literal["alarm"] = "alarm"
+    alarm: Literal["no-audio"]
+    raised: bool
+
+
+class Closed(Timed):
+    """The call is over. Hypotheses still under way may follow."""
+
+    kind: Literal["closed"] = "closed"
+    ending: Ending
+    missing: float = 0  # seconds of the caller's track that no packet filled
+
+
+Entry = Annotated[
+    Opened
+    | Consented
+    | StateEntered
+    | Handled
+    | PromptStarted
+    | PromptEnded
+    | KeyPressed
+    | TurnStarted
+    | TurnEnded
+    | Heard
+    | Replied
+    | WizardActed
+    | Alarm
+    | Closed,
+    Field(discriminator="kind"),
+]
+ENTRY: TypeAdapter[Entry] = TypeAdapter(Entry)
