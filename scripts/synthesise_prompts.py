@@ -3,9 +3,9 @@
 usage: python scripts/synthesise_prompts.py FOLDER VOICE     (the hotel's: wozline/prompts/hotel lp_diphone)
 """
 
-import io
 import subprocess
 import sys
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from wozline.audio.g711 import RATE
 
 
 def speak(text: str, voice: str, path: Path) -> None:
-    command = ["text2wave", "-eval", f"(voice_{voice})"]
-    wav = subprocess.run(command, input=text.encode("latin-1"), capture_output=True, check=True).stdout
-    samples = read_audio(io.BytesIO(wav)).astype(np.float32)
+    with tempfile.NamedTemporaryFile(suffix=".wav") as wav:
+        command = ["text2wave", "-eval", f"(voice_{voice})", "-o", wav.name]
+        subprocess.run(command, input=text.encode("latin-1"), check=True)
+        samples = read_audio(Path(wav.name)).astype(np.float32)
     samples /= np.abs(samples).max()
     loud = np.flatnonzero(np.abs(samples) > 0.02)
     margin = RATE // 50
