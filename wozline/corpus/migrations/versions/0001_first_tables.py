@@ -55,6 +55,30 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_turns_due_at"), "turns", ["due_at"], unique=False)
     op.create_table(
+        "memory",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("turn_id", sa.Integer(), nullable=False),
+        sa.Column("source_language", sa.String(), nullable=False),
+        sa.Column("target_language", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("wording", sa.String(), nullable=False),
+        sa.Column("pattern", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("layer", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.Column("revoked_by", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_memory_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_memory")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_memory_pattern"), "memory", ["pattern"], unique=False)
+    op.create_index(op.f("ix_memory_turn_id"), "memory", ["turn_id"], unique=False)
+    op.create_index(op.f("ix_memory_wording"), "memory", ["wording"], unique=False)
+    op.create_table(
         "revisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("turn_id", sa.Integer(), nullable=False),
