@@ -1,0 +1,107 @@
+"""Turns that were recognised before there was a model to translate them."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import aliased
+
+from wozline.config.translation import WHISPER
+from wozline.corpus.memory import remembered_first
+from wozline.corpus.store import Corpus
+from wozline.corpus.tables.calls import Revision, Turn
+from wozline.corpus.texts import add_machine_text, best_texts
+from wozline.protocol.hypothesis import Hypothesis, Translation
+from wozline.protocol.requests import MAX_TEXT_LENGTH
+
+RETRY_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class WantedTranslation:
+    turn: int
+    revision: int  # the recogniser's text that it was found by
+    text: str
+    source: str
+    target: str
+
+
+@dataclass
+class _Sweep:
+    """How far the search for one language has come, in the order that texts were stored."""
+
+    after: int = 0
+    first_failure: int | None = None
+    resumes_at: float = 0
+
+
+class Untranslated:
+    """Reads each transcript once, and comes back only for those that got no translation."""
+
+    def __init__(self, corpus: Corpus, clock: Callable[[], float] = time.monotonic) -> None:
+        self._corpus, self._clock = corpus, clock
+        study = corpus.study
+        routes = study.translation.routes(study.language, study.translate_to, study.wizard_language)
+        translatable = (to for to in study.translate_to if set(routes[study.language, to]) - {WHISPER})
+        self._sweeps = {target: _Sweep() for target in translatable}
+
+    def next(self) -> WantedTranslation | None:
+        for target, sweep in self._sweeps.items():
+            if sweep.resumes_at <= self._clock() and (wanted := self._find(target, sweep)):
+                return wanted
+        return None
+
+    def store(self, wanted: WantedTranslation, translations: Sequence[Translation]) -> None:
+        sweep = self._sweeps[wanted.target]
+        if translations:
+            self._save(wanted, translations)
+        else:
+            sweep.first_failure = sweep.first_failure or wanted.revision
+            sweep.resumes_at = self._clock() + RETRY_SECONDS
+        sweep.after = wanted.revision
+
+    def _find(self, target: str, sweep: _Sweep) -> WantedTranslation | None:
+        source, other = self._corpus.study.language, aliased(Revision)
+        # Whisper's translation was only a stopgap, unless other engines had their say beside it.
+        translated = exists().where(
+            other.turn_id == Revision.turn_id,
+            other.language == target,
+            other.layer == "machine",
+            other.author != WHISPER,
+        )
+        query = (
+            select(Revision)
+            .filter_by(layer="machine", language=source)
+            .where(func.length(Revision.text).between(1, MAX_TEXT_LENGTH), ~translated)
+            .order_by(Revision.id)
+            .limit(1)
+        )
+        with self._corpus.reading() as session:
+            last = session.scalar(select(func.max(Revision.id))) or 0
+            # The numbers of deleted texts are given out again.
+            sweep.after = min(sweep.after, last)
+            while found := session.scalar(query.where(Revision.id > sweep.after)):
+                turn, text = found.turn, best_texts(found.turn)[source].text
+                offered = (
+                    Hypothesis(**turn.hypothesis).translations.get(target, ()) if turn.hypothesis else ()
+                )
+                if turn.language == source and text and all(one.engine == WHISPER for one in offered):
+                    return WantedTranslation(turn.id, found.id, text, source, target)
+                sweep.after = found.id
+        sweep.after = last if sweep.first_failure is None else sweep.first_failure - 1
+        sweep.first_failure = None
+        return None
+
+    def _save(self, wanted: WantedTranslation, translations: Sequence[Translation]) -> None:
+        with self._corpus.writing() as session:
+            turn = session.get(Turn, wanted.turn, with_for_update=True)
+            if turn is None or turn.hypothesis is None:
+                return
+            hypothesis = Hypothesis(**turn.hypothesis)
+            both = [*translations, *hypothesis.translations.get(wanted.target, ())]
+            both.sort(key=lambda one: -one.confidence)
+            offered = remembered_first(session, wanted.text, wanted.source, wanted.target, both)
+            richer = {"translations": hypothesis.translations | {wanted.target: offered}}
+            turn.hypothesis = hypothesis.model_copy(update=richer).model_dump(mode="json")
+            add_machine_text(turn, wanted.target, offered[0].text, offered[0].engine)
