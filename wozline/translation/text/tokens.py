@@ -46,12 +46,12 @@ def fluent(tokens: Sequence[str], language: Language) -> list[int]:
         if word in language.fillers or (len(word) > 1 and _is_false_start(lower, at, language)):
             continue
         if word[0] in MARKS:
-            after_mark = not kept or lower[kept[-1]] in PAUSES + STOPS
+            after_mark = not kept or lower[kept[-1]] in (PAUSES if word == "," else PAUSES + STOPS)
             if (word == "…" and at + 1 < len(lower)) or (word in PAUSES and after_mark):
                 continue
             if word in STOPS and kept and lower[kept[-1]] in PAUSES:
                 kept.pop()
-            elif word in STOPS and after_mark:
+            if word in STOPS and (not kept or lower[kept[-1]] in STOPS):
                 continue
         elif word in lower[max(0, at - 3 * LONGEST_REPEAT) : at]:
             kept = _without_repeat([*kept, at], lower, language)

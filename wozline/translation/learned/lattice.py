@@ -1,0 +1,124 @@
+"""Reads a sentence as a lattice: each word as itself, as part of a value or a name, or as a known relative."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from wozline.translation.learned.corpus import Readings
+from wozline.translation.ngrams import RESERVED, UNKNOWN
+from wozline.translation.text.categories import (
+    MONTH,
+    NAME,
+    NUMBER,
+    WEEKDAY,
+    Slot,
+    find_values,
+    is_article,
+    looks_like_name,
+)
+from wozline.translation.text.language import Language, unaccented
+from wozline.translation.text.tokens import is_word
+
+LONGEST_NAME = 5
+SHORTEST_STEM, LONGEST_ENDING = 4, 3
+GUESS = -3.0  # the score of reading an unknown word as its relative
+DOUBTFUL = 0.3  # word confidence below which an unknown word may be left out
+SKIP = -1  # the symbol of an edge that reads a token and gives nothing
+
+
+class Edge(NamedTuple):
+    start: int
+    end: int
+    symbol: int
+    score: float = 0.0
+    slot: Slot | None = None
+    guessed: bool = False  # the model does not know the word
+
+
+class Reader:
+    def __init__(self, words: Sequence[str], readings: Readings, source: Language, target: Language) -> None:
+        self.symbols = {word: symbol for symbol, word in enumerate(words) if symbol >= len(RESERVED)}
+        self._readings, self._source, self._target = readings, source, target
+        self._stems = sorted((unaccented(word), word) for word in self.symbols if word.isalpha())
+
+    def read(self, tokens: Sequence[str], confidences: Mapping[str, float]) -> list[list[Edge]]:
+        """The edges that leave each position."""
+        words = [token.lower() for token in tokens]
+        edges: list[list[Edge]] = [[] for _ in tokens]
+        plain = [1.0] * len(tokens)
+        for slot, odds in (*self._values(words), *self._names(tokens, words)):
+            symbol = self.symbols.get(slot.category, UNKNOWN)
+            edges[slot.start].append(Edge(slot.start, slot.end, symbol, sum(map(math.log, odds)), slot))
+            if slot.end == slot.start + 1:
+                plain[slot.start] = min(plain[slot.start], 1 - odds[0])
+        for at, word in enumerate(words):
+            score = math.log(max(plain[at], 1e-3))
+            edges[at].append(Edge(at, at + 1, self.symbols.get(word, UNKNOWN), score))
+            if word == "1":
+                ones = (self.symbols[one] for one in self._source.numbers.one if one in self.symbols)
+                edges[at] += [Edge(at, at + 1, symbol) for symbol in ones]
+            if word == ",":
+                edges[at].append(Edge(at, at + 1, SKIP, -1.0))
+            if word not in self.symbols and is_word(word) and plain[at] > 0.1:
+                if relative := self._relative(word):
+                    guessed = unaccented(relative) != unaccented(word)
+                    edges[at].append(Edge(at, at + 1, self.symbols[relative], GUESS * guessed, None, guessed))
+                if (confidence := confidences.get(word, 1.0)) < DOUBTFUL:
+                    edges[at].append(Edge(at, at + 1, SKIP, 2 * GUESS * (1 + confidence), None, True))
+        return edges
+
+    def _values(self, words: Sequence[str]) -> Iterator[tuple[Slot, list[float]]]:
+        """Each slot, with the probability that its words are meant that way."""
+        readings = self._readings
+        for slot in find_values(words, self._source):
+            word = words[slot.start]
+            if is_article(slot, words, self._source) and word in self.symbols:
+                continue
+            if slot.category in (MONTH, WEEKDAY) and not self._target.months:
+                continue
+            if slot.end > slot.start + 1:
+                yield slot, [1.0]
+            elif slot.category == NUMBER and slot.value == "1":
+                yield slot, [0.05]
+            else:
+                yield slot, [(readings.value[word] + 1) / (readings.value[word] + readings.plain[word] + 1)]
+
+    def _names(self, tokens: Sequence[str], words: Sequence[str]) -> Iterator[tuple[Slot, list[float]]]:
+        readings = self._readings
+        cased = any(token != word for token, word in zip(tokens[1:], words[1:], strict=True))
+        odds: list[float] = []
+        for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
+            before = words[at - 1] if at else ""
+            expected = readings.before_name[before] / (readings.plain[before] + 2)
+            expected = max(expected, 0.9 * (before in self._source.titles), 0.6 * odds[-1] if odds else 0)
+            named, plain = readings.name[word], readings.plain[word]
+            if looks_like_name(token) and any(map(is_word, words[:at])):
+                named += 3 + 100 * expected
+                plain = 0.1 * plain + 100 * readings.proper[word]
+            elif not word.isalpha() or (cased and token == word and before not in self._source.titles):
+                named = 0
+            elif expected > 0.4 and not find_values([word], self._source):
+                named += 1 if plain < 30 else 0
+            share = named / (named + plain + 0.01)
+            odds.append(share if share > 0.05 else 0.0)
+        for start in range(len(tokens)):
+            for end in range(start + 1, min(start + LONGEST_NAME, len(tokens)) + 1):
+                if not odds[end - 1]:
+                    break
+                value = " ".join(token[0].upper() + token[1:] for token in tokens[start:end])
+                yield Slot(NAME, value.replace("' ", "'"), "copy", start, end), odds[start:end]
+
+    def _relative(self, word: str) -> str | None:
+        """The known word that differs least from this one, in its accents or its ending alone."""
+        bare = unaccented(word)
+        stem = bare[: max(SHORTEST_STEM, len(bare) - LONGEST_ENDING)]
+        first = bisect_left(self._stems, (stem,))
+        ranked = []
+        for other, known in self._stems[first : bisect_left(self._stems, (stem + "\uffff",))]:
+            shared = len(commonprefix([bare, other]))
+            endings = len(bare) - shared, len(other) - shared
+            if other == bare or (shared >= SHORTEST_STEM and max(endings) <= min(LONGEST_ENDING, shared - 3)):
+                ranked.append((sum(endings), -self._readings.plain[known], known))
+        return min(ranked)[-1] if ranked else None

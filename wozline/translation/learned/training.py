@@ -1,0 +1,170 @@
+"""Trains a model from sentence pairs."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wozline.errors import WozlineError, did_you_mean
+from wozline.translation.bitext import Pair
+from wozline.translation.learned.aligned import Aligned
+from wozline.translation.learned.alignment import align, ranges
+from wozline.translation.learned.bilanguage import FIRST_TOKEN, in_source_order, in_target_order
+from wozline.translation.learned.classes import induce_classes
+from wozline.translation.learned.corpus import Bitext, Corpus, encode
+from wozline.translation.learned.decoder import FEATURES
+from wozline.translation.learned.model import Manifest, Model, check_replaceable
+from wozline.translation.learned.phrases import tabulate
+from wozline.translation.learned.questions import learn_questions
+from wozline.translation.learned.search import LONGEST_INPUT
+from wozline.translation.learned.translator import LearnedTranslator
+from wozline.translation.learned.tuning import Pool
+from wozline.translation.ngrams import Array, Automaton, estimate
+from wozline.translation.text.language import check_language, rules
+
+Progress = Callable[[str, float], None]
+
+# Weights that need no tuning. They trust the words of the source more than the fluency of the target.
+WEIGHTS = {
+    "transducer": {"bilanguage": 1.0, "reading": 1.0},
+    "loglinear": {
+        "bilanguage": 0.25,
+        "language": 0.35,
+        "classes": 0.15,
+        "distance": 0.2,
+        "jumps": 0.3,
+        "orientation": 0.3,
+        "next_orientation": 0.3,
+        "direct": 0.4,
+        "inverse": 0.3,
+        "lexical": 0.2,
+        "inverse_lexical": 0.3,
+        "rarity": 0.3,
+        "dropped": 0.4,
+        "invented": 0.3,
+        "words": 1.2,
+        "phrases": 0.0,
+        "mood": 0.5,
+        "reading": 1.0,
+    },
+}
+REACH = {"transducer": 0, "loglinear": 6}
+ORDERS = (5, 5, 7)  # of the models of the bilanguage, of words and of classes
+MOST_HELD_OUT, FEWEST_HELD_OUT = 800, 50
+TUNING_ROUNDS = 3
+CAUTION = 20.0
+
+
+def train(
+    corpora: Sequence[Corpus],
+    out: Path,
+    *,
+    source: str,
+    target: str,
+    engine: str = "loglinear",
+    held_out: Sequence[Pair] | None = None,
+    tune: bool = True,
+    progress: Progress | None = None,
+) -> None:
+    """Write a model to the folder `out`. The same arguments give the same files.
+
+    Weights are tuned on `held_out`. Without it, pairs are set aside for tuning and learned afterwards.
+    """
+    if engine not in WEIGHTS:
+        raise WozlineError(
+            f'The engine is {" or ".join(WEIGHTS)}, not "{engine}".{did_you_mean(engine, WEIGHTS)}'
+        )
+    for corpus in corpora:
+        if not 0 < corpus.weight < math.inf:
+            raise WozlineError(f"The weight of a corpus must be above zero, not {corpus.weight}.")
+    source, target = check_language(source), check_language(target)
+    check_replaceable(out)
+    report = progress or (lambda stage, done: None)
+
+    report("reading", 0.0)
+    bitext = encode(corpora, rules(source), rules(target))
+    report("aligning words", 0.15)
+    links = align(bitext)
+    report("inducing word classes", 0.35)
+    arrays = {
+        "source": bitext.source.symbols.astype(np.int32),
+        "target": bitext.target.symbols.astype(np.int32),
+        "origins": bitext.origins.astype(np.int32),
+        "classes": induce_classes(bitext.target).astype(np.int32),
+        "questions": learn_questions(bitext.source),
+    }
+    settings = {"engine": engine, "source": source, "target": target, "style": bitext.style}
+    manifest = Manifest.model_validate(settings | {"reach": REACH[engine], "weights": WEIGHTS[engine]})
+
+    report("extracting phrases", 0.4)
+    model = _build(manifest, Aligned(bitext, links, bitext.weights), arrays)
+    if tune and engine == "loglinear":
+        trial = model
+        if held_out is None and (aside := _set_aside(bitext)):
+            weights = bitext.weights.copy()
+            weights[aside] = 0
+            trial = _build(manifest, Aligned(bitext, links, weights), arrays)
+            held_out = [bitext.singles[index] for index in aside]
+        if held_out:
+            model.manifest = _tuned(trial, held_out, report)
+    model.save(out)
+    report("done", 1.0)
+
+
+def _build(manifest: Manifest, aligned: Aligned, arrays: dict[str, Array]) -> Model:
+    bitext, transducer = aligned.bitext, manifest.engine == "transducer"
+    bilanguage = (in_source_order if transducer else in_target_order)(aligned)
+    texts = [(bilanguage.symbols, bilanguage.starts)]
+    if not transducer:
+        texts += [(s, bitext.target.starts) for s in (arrays["target"], arrays["classes"][arrays["target"]])]
+    automata = [_ngrams(*text, aligned.weights, order) for text, order in zip(texts, ORDERS, strict=False)]
+    phrases = tabulate(aligned, bilanguage.spans, bilanguage.operations)
+    arrays = arrays | {"bilanguage": bilanguage.symbols.astype(np.int32)}
+    return Model(
+        manifest, bitext.source.words, bitext.target.words, bitext.readings, phrases, automata, arrays
+    )
+
+
+def _ngrams(symbols: Array, starts: Array, weights: Array, order: int) -> Automaton:
+    kept = np.flatnonzero(weights)
+    lengths = np.diff(starts)[kept]
+    size = max(int(symbols.max()) + 1, FIRST_TOKEN)
+    return estimate(
+        symbols[ranges(starts[kept], lengths)], np.cumsum([0, *lengths]), weights[kept], size, order
+    )
+
+
+def _set_aside(bitext: Bitext) -> list[int]:
+    """Pairs that occurred once, which are the most like new ones. Heavier corpora give more."""
+    lengths = np.diff(bitext.source.starts)
+    singles = np.array([index for index in bitext.singles if 4 < lengths[index] <= 30], np.int64)
+    count = min(MOST_HELD_OUT, len(singles) // 5)
+    if count < FEWEST_HELD_OUT:
+        return []
+    shares = bitext.weights[singles] / bitext.weights[singles].sum()
+    return sorted(np.random.default_rng(0).choice(singles, count, replace=False, p=shares).tolist())
+
+
+def _tuned(model: Model, held_out: Sequence[Pair], report: Progress) -> Manifest:
+    model.manifest = model.manifest.model_copy(update={"reach": LONGEST_INPUT})
+    translator = LearnedTranslator(model)
+    decoder, language = translator.decoder, rules(model.manifest.target)
+    split = [(translator.pieces(source), model.manifest.style.split(t, language)) for source, t in held_out]
+    pairs = [(pieces[0], reference) for pieces, reference in split if len(pieces) == 1 and reference]
+    pool, prior = Pool([reference for _, reference in pairs]), decoder.weights
+    # The search relies on n-gram models to lower a score, never to raise it.
+    low = np.array([-np.inf if name in ("words", "phrases") else 0.01 for name in FEATURES])
+    high = np.full(len(FEATURES), np.inf)
+    low[-1] = high[-1] = prior[-1]
+    for done in range(TUNING_ROUNDS):
+        report("tuning", 0.5 + 0.5 * done / TUNING_ROUNDS)
+        for index, (tokens, _) in enumerate(pairs):
+            found = decoder.decode(tokens, {})
+            pool.add(
+                index, [[t for piece in path for t in piece.tokens] for path in found.paths], found.features
+            )
+        decoder.weights = pool.optimise(decoder.weights, prior, low, high, CAUTION)
+    return model.manifest.model_copy(
+        update={"weights": dict(zip(FEATURES, decoder.weights.round(4).tolist(), strict=True))}
+    )
