@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wozline.translation.text import Slot, analyse, render
 from wozline.translation.text.categories import CATEGORIES, HOUR, NAME, NUMBER
 from wozline.translation.text.language import rules
-from wozline.translation.text.tokens import is_word
 
+MEANINGFUL = re.compile(r"[\w€$£%]")
 HALF_OF_DAY = re.compile(r"\s*[ap]\.?m\b", re.IGNORECASE)
 
 
@@ -21,9 +21,8 @@ def wording(text: str, language: str) -> str:
     """The same for sentences that differ only in case, punctuation, fillers or the spelling of numbers."""
     sentence = analyse(text.lower(), language)
     values = (_kind(slot) + _value(slot) for slot in sentence.slots)
-    return " ".join(
-        next(values) if token in CATEGORIES else token for token in sentence.tokens if is_word(token)
-    )
+    words = (next(values) if token in CATEGORIES else token for token in sentence.tokens)
+    return " ".join(word for word in words if MEANINGFUL.search(word))
 
 
 def pattern(text: str, language: str) -> str:
