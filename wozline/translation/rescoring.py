@@ -20,6 +20,10 @@ WEIGHTS = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 Example = tuple[Sequence[Transcript], str]  # an n-best list, and what was really said
 
 
+def rescoring_task(language: str) -> str:
+    return f"transcripts-{language}"
+
+
 @dataclass(frozen=True)
 class Rescorer:
     ngrams: NgramModel

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -24,6 +25,12 @@ class Provenance(BaseModel, frozen=True):
     bitext: tuple[str, ...] = ()
     revoked: tuple[str, ...] = ()  # the call of each revoked pair that was left out
 
+    def is_withdrawn_from(self, present: "Provenance") -> bool:
+        """Whether this model may have learned from something that is no longer to be learned from."""
+        newly_revoked = Counter(present.revoked) - Counter(self.revoked)
+        kept = set(self.calls) <= set(present.calls) and set(self.bitext) <= set(present.bitext)
+        return not kept or not newly_revoked.keys().isdisjoint(self.calls)
+
 
 class ModelStore:
     """A task, such as `it-en`, has its model in TASK/VERSION/model, and its version in TASK/current."""
@@ -41,9 +48,10 @@ class ModelStore:
 
     def provenance(self, task: str) -> Provenance | None:
         """None where no model is published, or what it learned from cannot be told."""
+        if (model := self.current(task)) is None:
+            return None
         try:
-            model = self.current(task)
-            return model and Provenance.model_validate_json(model.with_name(PROVENANCE).read_bytes())
+            return Provenance.model_validate_json(model.with_name(PROVENANCE).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from wozline.config.translation import DOUBTFUL, WHISPER
 from wozline.protocol.hypothesis import Translation
 
+ALTERNATIVES = 4  # that each engine is asked for
 MOST_FOR_WHISPER = 0.9 * DOUBTFUL  # it can be fluent and wrong, and sure of itself
 
 

@@ -46,10 +46,12 @@ class Panel:
         self._seats = [_Seat(engine) for engine in outside]
         self._hears_whisper = hears_whisper
 
-    def prepare(self) -> None:
+    def prepare(self, wait: bool = False) -> None:
         """Start loading the outside engines. A fault shows in the log now, and not at the first turn."""
         for seat in self._seats:
-            seat.threads.submit(_check, seat.engine)
+            checked = seat.threads.submit(_check, seat.engine)
+            if wait:
+                checked.result()
 
     def close(self) -> None:
         for seat in self._seats:
