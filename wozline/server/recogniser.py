@@ -1,0 +1,126 @@
+"""Recognises one piece of speech, on a short window and with guards against its failures."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wozline.audio.g711 import RATE, Samples
+from wozline.config.recognition import RecognitionSettings
+from wozline.errors import WozlineError
+from wozline.server.decoders import Step
+from wozline.server.models import whisper_folder
+from wozline.server.whisper import FULL_WINDOW, Encoded, Whisper
+
+SHORTEST_WINDOW, MARGIN = 10.0, 3.0  # seconds
+MAX_VOCABULARY_TOKENS = 120
+CONTEXT_TOKENS = 32  # of the piece before
+ALTERNATIVES = 3
+SMALLEST_RIVAL = 0.05  # a less likely token makes no alternative
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A path through the decoder. Its last step is the end token, unless a limit cut it off."""
+
+    steps: list[Step]
+    tokens: list[int]  # without the end token
+
+    @property
+    def finished(self) -> bool:
+        return len(self.steps) > len(self.tokens)
+
+    @property
+    def log_probability(self) -> float:
+        return sum(math.log(step.probability) for step in self.steps)
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A piece's best reading, and what is needed to read it in other ways."""
+
+    reading: Reading
+    language: str
+    samples: int
+    encoded: Encoded
+    prompt: list[int]
+
+
+class Recogniser:
+    """Its methods block. As many threads as it has `workers` may call them at once."""
+
+    def __init__(self, settings: RecognitionSettings, language: str, base: Path):
+        self.name = settings.model
+        self.workers = settings.threads or _cores()
+        self.whisper = Whisper(whisper_folder(settings.model, base), settings.device, self.workers)
+        self.whisper.check_language(language)
+        words = ", ".join(settings.vocabulary)
+        self._vocabularies = {language: self.whisper.tokenise(f" {words}.")} if words else {}
+        if (count := len(self._vocabularies.get(language, ()))) > MAX_VOCABULARY_TOKENS:
+            raise WozlineError(
+                f"study.toml: recognition.vocabulary makes {count} tokens, and the limit is "
+                f"{MAX_VOCABULARY_TOKENS}. Keep the words that are misheard most."
+            )
+
+    def hear(
+        self, samples: Samples, language: str, before: Sequence[int] = (), draft: Sequence[int] = ()
+    ) -> Heard:
+        """`before` is the text of the turn so far, and `draft` an earlier guess at this piece."""
+        context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
+        window = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) / RATE + MARGIN))
+        heard = self._attempt(samples, language, window, context, draft)
+        if not heard.reading.finished:
+            heard = self._attempt(samples, language, FULL_WINDOW, (), heard.reading.tokens)
+        return heard
+
+    def glimpse(self, samples: Samples, language: str, draft: Sequence[int]) -> list[int]:
+        """A cheap guess at speech that is still going on."""
+        reading = self._attempt(samples, language, len(samples) / RATE + 1, (), draft).reading
+        return reading.tokens if reading.finished else list(draft)
+
+    def english(self, heard: Heard) -> Reading:
+        """Whisper's own translation, from the same encoder output."""
+        prompt = self.whisper.prompt(heard.language, "translate")
+        return self._reading(self.whisper.decoder(heard.encoded).decode(prompt, _limit(heard.samples)))
+
+    def alternatives(self, heard: Heard) -> list[Reading]:
+        """Other readings: each takes the rival at one of the closest choices, and goes on from there."""
+        steps, tokens = heard.reading.steps, heard.reading.tokens
+        close = [
+            index
+            for index, step in enumerate(steps[: len(tokens)])
+            if step.rival_probability >= SMALLEST_RIVAL and self.whisper.text([step.rival]).strip().isalnum()
+        ]
+        close.sort(key=lambda index: steps[index].probability / steps[index].rival_probability)
+        if not close:
+            return []
+        decoder = self.whisper.decoder(heard.encoded)
+        readings = []
+        # From the last to the first, so that each finds its beginning already computed.
+        for index in sorted(close[:ALTERNATIVES], reverse=True):
+            token, probability, rival, rival_probability = steps[index]
+            rest = decoder.decode(heard.prompt, _limit(heard.samples), [*tokens[:index], rival], tokens)
+            swapped = Step(rival, rival_probability, token, probability)
+            readings.append(self._reading([*steps[:index], swapped, *rest]))
+        return [reading for reading in readings if reading.finished]
+
+    def _attempt(
+        self, samples: Samples, language: str, window: float, context: Sequence[int], draft: Sequence[int]
+    ) -> Heard:
+        encoded = self.whisper.encode(samples, window)
+        prompt = self.whisper.prompt(language, "transcribe", context)
+        steps = self.whisper.decoder(encoded).decode(prompt, _limit(len(samples)), draft=draft)
+        return Heard(self._reading(steps), language, len(samples), encoded, prompt)
+
+    def _reading(self, steps: list[Step]) -> Reading:
+        return Reading(steps, [step.token for step in steps if step.token != self.whisper.end])
+
+
+def _limit(samples: int) -> int:
+    """Nobody says more tokens than this, so a text that reaches it is a loop."""
+    return 10 + round(8 * samples / RATE)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

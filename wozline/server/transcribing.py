@@ -1,0 +1,42 @@
+"""Recognises audio files by the server's own path, without the network."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from wozline.audio import g711
+from wozline.audio.files import read_audio
+from wozline.config.recognition import RecognitionSettings
+from wozline.protocol.requests import Recognise
+from wozline.server.recogniser import Recogniser
+from wozline.server.turn import Turn
+from wozline.server.workers import Workers
+
+
+async def transcribe(
+    files: Sequence[Path], language: str, settings: RecognitionSettings, on_text: Callable[[str], None]
+) -> None:
+    """Gives each file's text in order, while as many files are worked on as there are threads."""
+    recogniser = Recogniser(settings, language, Path())
+
+    async def text_of(file: Path) -> str:
+        turn = Turn(Recognise(language=language), recogniser, workers)
+        await turn.add(g711.encode(read_audio(file)))
+        turn.end()
+        return (await turn.first()).text
+
+    with closing(Workers(recogniser.workers)) as workers:
+        started: deque[asyncio.Task[str]] = deque()
+        try:
+            for file in files:
+                started.append(asyncio.create_task(text_of(file)))
+                if len(started) > 2 * recogniser.workers:
+                    on_text(await started.popleft())
+            while started:
+                on_text(await started.popleft())
+        finally:
+            for task in started:
+                task.cancel()
+            await asyncio.gather(*started, return_exceptions=True)

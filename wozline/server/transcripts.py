@@ -1,0 +1,55 @@
+"""Joins the readings of a turn's pieces into transcripts, with words and their confidence."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from wozline.protocol.hypothesis import Transcript, Word
+from wozline.server.recogniser import Reading
+from wozline.server.whisper import Whisper
+
+N_BEST = 5
+
+Times = Sequence[float]  # when each token of a reading starts, and when the last one ends
+
+
+def transcript(whisper: Whisper, readings: Sequence[Reading], times: Sequence[Times] = ()) -> Transcript:
+    """Its confidence is the geometric mean of the tokens' probabilities."""
+    timed = itertools.zip_longest(readings, times)
+    words = tuple(word for reading, starts in timed for word in _words(whisper, reading, starts))
+    mean = sum(reading.log_probability for reading in readings) / sum(len(r.steps) for r in readings)
+    return Transcript(text=" ".join(word.text for word in words), confidence=math.exp(mean), words=words)
+
+
+def n_best(
+    whisper: Whisper, best: Transcript, readings: Sequence[Reading], alternatives: Sequence[Sequence[Reading]]
+) -> list[Transcript]:
+    """`best`, then turns that differ from it in one piece. Their confidence falls as their odds do."""
+    others = []
+    for index, choices in enumerate(alternatives):
+        for choice in choices:
+            odds = math.exp(min(0, choice.log_probability - readings[index].log_probability))
+            other = transcript(whisper, [*readings[:index], choice, *readings[index + 1 :]])
+            others.append(other.model_copy(update={"confidence": best.confidence * odds}))
+    distinct: dict[str, Transcript] = {}
+    for each in [best, *sorted(others, key=lambda other: -other.confidence)]:
+        distinct.setdefault("".join(c for c in each.text.casefold() if c.isalnum() or c == " "), each)
+    return list(distinct.values())[:N_BEST]
+
+
+def _words(whisper: Whisper, reading: Reading, times: Times | None) -> list[Word]:
+    texts = [whisper.text([token]) for token in reading.tokens]
+    starts = [index for index, text in enumerate(texts) if not index or text[:1].isspace()]
+    words = []
+    for start, end in itertools.pairwise([*starts, len(texts)]):
+        # Doubt about a comma is no doubt about the word.
+        spoken = [index for index in range(start, end) if any(map(str.isalnum, texts[index]))]
+        spoken = spoken or list(range(start, end))
+        word = Word(
+            text=" ".join(whisper.text(reading.tokens[start:end]).split()),
+            confidence=round(math.prod(reading.steps[index].probability for index in spoken), 3),
+            start=round(times[start], 2) if times else None,
+            end=round(times[spoken[-1] + 1], 2) if times else None,
+        )
+        words.append(word)
+    return [word for word in words if word.text]

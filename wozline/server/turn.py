@@ -1,0 +1,164 @@
+"""One turn on the server: decides what is worth computing while its audio arrives."""
+
+import asyncio
+import functools
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from wozline.audio.g711 import RATE
+from wozline.protocol.hypothesis import Hypothesis, Transcript
+from wozline.protocol.requests import Recognise
+from wozline.server.pieces import Pieces, Span
+from wozline.server.recogniser import Heard, Reading, Recogniser
+from wozline.server.transcripts import n_best, transcript
+from wozline.server.translating import Translating
+from wozline.server.workers import Urgency, Workers
+
+PARTIAL_EVERY = 1.5 * RATE  # and more rarely as a piece grows, since each costs more
+DOUBTFUL_WORD = 0.6
+N_BEST_PATIENCE = 3  # seconds
+
+
+class Turn:
+    """Work starts at each short pause and is kept if the turn ends there, so the end finds it done."""
+
+    def __init__(
+        self,
+        request: Recognise,
+        recogniser: Recogniser,
+        workers: Workers,
+        translating: Translating | None = None,
+    ):
+        recogniser.whisper.check_language(request.language)
+        self._request = request
+        self._recogniser = recogniser
+        self._whisper = recogniser.whisper
+        self._workers = workers
+        self._translating = translating
+        self._pieces = Pieces()
+        self._ended = False
+        self._changed = asyncio.Event()
+        self._heard: dict[Span, Heard] = {}
+        self._english: dict[Span, Reading] = {}
+        self._draft: tuple[Span, list[int]] = Span(-1, -1), []  # the latest guess at a piece
+        self._concluded: list[Span] = []  # the pieces that the hypothesis stands for
+        self._hypothesis = Hypothesis(model=recogniser.name)
+
+    async def add(self, ulaw: bytes) -> None:
+        for start in range(0, len(ulaw), RATE):
+            self._pieces.add(ulaw[start : start + RATE])
+            await asyncio.sleep(0)  # A long turn that comes whole must not hold up the others.
+        self._changed.set()
+
+    def end(self) -> None:
+        self._pieces.finish()
+        self._ended = True
+        self._changed.set()
+
+    async def first(self, on_partial: Callable[[str], Awaitable[None]] | None = None) -> Hypothesis:
+        shown = ""
+        while True:
+            self._changed.clear()
+            if self._next_job(bool(on_partial) and self._workers.have_room):
+                async with self._workers.claim(self._urgency):
+                    # The caller may have gone on, or stopped, during the wait.
+                    if job := self._next_job(bool(on_partial)):
+                        await self._workers.call(job)
+                if on_partial and not self._ended and (text := self._text_so_far()) != shown:
+                    await on_partial(shown := text)
+            elif self._ended:
+                return self._hypothesis
+            else:
+                await self._changed.wait()
+
+    async def richer(self) -> Hypothesis | None:
+        """After the first result of a live turn, one with n-best lists, if they are worth their cost."""
+        words = [word for best in self._hypothesis.transcripts[:1] for word in best.words]
+        doubtful = any(word.confidence < DOUBTFUL_WORD for word in words)
+        if self._request.priority != "live" or not doubtful or not self._workers.have_room:
+            return None
+        first = self._hypothesis
+        with suppress(TimeoutError):
+            async with asyncio.timeout(N_BEST_PATIENCE), self._workers.claim(lambda: Urgency.OPTIONAL):
+                await self._workers.call(lambda: self._conclude(self._concluded, True))
+        return self._hypothesis if self._hypothesis != first else None
+
+    def _urgency(self) -> Urgency:
+        if self._request.priority == "backlog":
+            return Urgency.BACKLOG
+        if self._ended:
+            return Urgency.AWAITED
+        return Urgency.EARLY if self._next_job(partials=False) else Urgency.OPTIONAL
+
+    def _next_job(self, partials: bool) -> Callable[[], None] | None:
+        backlog = self._request.priority == "backlog"
+        settled = self._ended or not (self._pieces.speaking or backlog)
+        spans = self._pieces.spans if settled else self._pieces.closed
+        for index, span in enumerate(spans):
+            if span not in self._heard:
+                return functools.partial(self._hear, span, spans[:index])
+        if settled:
+            return functools.partial(self._conclude, spans, backlog) if spans != self._concluded else None
+        if partials and (piece := self._pieces.open):
+            guessed = max(piece.start, self._draft[0].end)
+            if piece.end - guessed >= max(PARTIAL_EVERY, (guessed - piece.start) / 2):
+                return functools.partial(self._glimpse, piece)
+        return None
+
+    def _draft_of(self, span: Span) -> list[int]:
+        guessed, tokens = self._draft
+        return tokens if guessed.start == span.start else []
+
+    def _text_so_far(self) -> str:
+        parts = (
+            self._heard[span].reading.tokens if span in self._heard else self._draft_of(span)
+            for span in self._pieces.spans
+        )
+        return " ".join(word for tokens in parts for word in self._whisper.text(tokens).split())
+
+    # The rest runs on a worker's thread, one job at a time.
+
+    def _glimpse(self, span: Span) -> None:
+        samples = self._pieces.samples(span)
+        self._draft = span, self._recogniser.glimpse(samples, self._request.language, self._draft_of(span))
+
+    def _hear(self, span: Span, earlier: list[Span]) -> None:
+        before = [token for piece in earlier for token in self._heard[piece].reading.tokens]
+        samples = self._pieces.samples(span)
+        heard = self._recogniser.hear(samples, self._request.language, before, self._draft_of(span))
+        self._heard = {piece: self._heard[piece] for piece in earlier} | {span: heard}
+        self._draft = span, heard.reading.tokens
+
+    def _conclude(self, spans: list[Span], with_alternatives: bool) -> None:
+        spoken = [span for span in spans if self._heard[span].reading.tokens]
+        transcripts = self._transcripts(spoken, with_alternatives) if spoken else ()
+        translations = {}
+        if self._translating and transcripts:
+            language, targets = self._request.language, self._request.translate_to
+            transcripts = self._translating.rescore(transcripts, language)
+            english = functools.partial(self._in_english, spoken)
+            translations = self._translating.speech(transcripts, language, targets, english)
+        self._concluded = spans
+        self._hypothesis = Hypothesis(
+            model=self._recogniser.name, transcripts=transcripts, translations=translations
+        )
+
+    def _transcripts(self, spans: list[Span], with_alternatives: bool) -> tuple[Transcript, ...]:
+        heard = [self._heard[span] for span in spans]
+        readings = [piece.reading for piece in heard]
+        times = [self._times(span) for span in spans] if self._request.word_times else []
+        best = transcript(self._whisper, readings, times)
+        alternatives = [self._recogniser.alternatives(piece) for piece in heard] if with_alternatives else []
+        return tuple(n_best(self._whisper, best, readings, alternatives))
+
+    def _times(self, span: Span) -> list[float]:
+        heard = self._heard[span]
+        times = self._whisper.align(heard.encoded, heard.language, heard.reading.tokens, heard.samples)
+        return [span.start / RATE + time for time in times]
+
+    def _in_english(self, spans: list[Span]) -> Transcript | None:
+        for span in spans:
+            if span not in self._english:
+                self._english[span] = self._recogniser.english(self._heard[span])
+        readings = [self._english[span] for span in spans]
+        return transcript(self._whisper, readings) if all(r.finished for r in readings) else None
