@@ -34,32 +34,33 @@ class Automaton(NamedTuple):
         return int(self.targets[BEGIN])
 
 
-def estimate(symbols: Array, starts: Array, weights: Array, size: int, order: int) -> Automaton:
-    """Sentence `i` is `symbols[starts[i]:starts[i + 1]]`, and symbols are below `size`."""
-    lengths = np.diff(starts) + 2
+def estimate(symbols: Array, starts: Array, weights: Array, whole: Array, size: int, order: int) -> Automaton:
+    """Text `i` is `symbols[starts[i]:starts[i + 1]]`, a whole sentence or a fragment. Symbols are below `size`."""
+    lengths = np.diff(starts) + 2 * whole
     ends = np.cumsum(lengths)
     place = np.arange(lengths.sum()) - np.repeat(ends - lengths, lengths)
-    text = np.where(place == 0, BEGIN, END)
-    text[(place > 0) & (place < np.repeat(lengths - 1, lengths))] = symbols
+    text = np.full(len(place), UNKNOWN)
+    text[(ends - lengths)[whole]], text[ends[whole] - 1] = BEGIN, END
+    text[text == UNKNOWN] = symbols
     levels = _count(text, place, np.repeat(weights, lengths), size, order)
 
     # Every n-gram is a node, numbered level by level after the empty context.
     keys, lower = (np.concatenate([[0], *(level[k] for level in levels)]) for k in (0, 1))
     probability = np.full(len(keys), 1 / size)
     spare = np.zeros(len(keys))
-    remains = np.zeros(len(keys), np.int64)
     first = 1
-    for level, (_, _, counts, mass) in enumerate(levels):
+    for _, _, counts, mass in levels:
         nodes = np.arange(first, first := first + len(counts))
         context = keys[nodes] >> 32
         kept = mass * (1 - _discounts(counts) / np.maximum(counts, 1))
         total = np.bincount(context, mass)[context]
         spare[context] = np.bincount(context, mass - kept)[context] / total
         probability[nodes] = kept / total + spare[context] * probability[lower[nodes]]
-        goes_on = (level < order - 1) & (keys[nodes] & 0xFFFFFFFF != END)
-        remains[nodes] = np.where(goes_on, nodes, remains[lower[nodes]])
     is_state = spare > 0
-    state = np.where(is_state, np.cumsum(is_state) - 1, 0)
+    state = np.cumsum(is_state) - 1
+    remains = np.arange(len(keys))
+    for _ in levels:
+        remains = np.where(is_state[remains], remains, lower[remains])
     return Automaton(
         keys=state[keys[1:] >> 32] << 32 | keys[1:] & 0xFFFFFFFF,
         scores=np.log(probability[1:]).astype(np.float32),
@@ -71,7 +72,7 @@ def estimate(symbols: Array, starts: Array, weights: Array, size: int, order: in
 
 def _count(text: Array, place: Array, weights: Array, size: int, order: int) -> list[list[Array]]:
     """For each order: its n-grams' keys, their suffixes' nodes, their counts and weighted counts."""
-    counts, mass = (np.bincount(text, w * (place > 0), size) for w in (1.0, weights))
+    counts, mass = (np.bincount(text, w * (text != BEGIN), size) for w in (1.0, weights))
     levels = [[np.arange(size), np.zeros(size, np.int64), counts, mass]]
     node, first = text + 1, 1
     for length in range(2, order + 1):
@@ -184,7 +185,10 @@ class NgramModel:
         symbols = np.array([symbol for sentence in coded for symbol in sentence], np.int64)
         starts = np.cumsum([0, *map(len, coded)])
         size = len(known) + len(RESERVED)
-        return cls(list(known), estimate(symbols, starts, np.ones(len(coded)), size, order))
+        return cls(
+            list(known),
+            estimate(symbols, starts, np.ones(len(coded)), np.ones(len(coded), bool), size, order),
+        )
 
     def log_probability(self, words: Sequence[str]) -> float:
         """The natural logarithm of the probability of a sentence, its end included."""

@@ -13,6 +13,8 @@ from wozline.translation.ngrams import Array
 
 MODEL_1_ROUNDS, MARKOV_ROUNDS = 4, 4
 EMPTY_WORD = 0.15  # the prior of a word that translates nothing
+ANY_JUMP = 1e-3
+AGREE = 0.5
 SURE, LIKELY = 0.5, 0.5
 
 
@@ -40,7 +42,7 @@ class _Direction:
             jumps = _forward_backward(
                 cells, empty, self.given.starts, self.made.starts, self.jumps, transposed
             )
-            self.jumps = jumps / jumps.sum() + 1e-3
+            self.jumps = jumps / jumps.sum() + ANY_JUMP
         else:
             cells /= (np.bincount(self.made_at, cells) + empty)[self.made_at]
         unlinked = np.maximum(1 - np.bincount(self.made_at, cells), 1e-9) * self.weights
@@ -64,7 +66,7 @@ def align(bitext: Bitext) -> Links:
     for step in range(MODEL_1_ROUNDS + MARKOV_ROUNDS):
         markov = step >= MODEL_1_ROUNDS
         there, back = forward.expect(pairs, markov, False), backward.expect(pairs, markov, True)
-        counts = np.bincount(pairs, np.sqrt(there * back) * weights)
+        counts = np.bincount(pairs, (there * back) ** AGREE * weights)
         forward.maximise(counts)
         backward.maximise(counts)
     return _symmetrise(bitext, rows, columns, there, back)

@@ -19,6 +19,7 @@ from wozline.translation.text.style import Style
 from wozline.translation.text.tokens import STOPS, is_word, sentences, spoken
 
 LONGEST_SENTENCE = 80  # tokens; alignment takes cubic time, and learns little from longer ones
+LONGEST_FRAGMENT = 6
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,13 @@ class Bitext:
     style: Style
     readings: Readings
     singles: dict[int, Pair]  # the text of the pairs that occurred once, which may be held out
+
+    @cached_property
+    def fragments(self) -> Array:
+        """Which pairs are entries of a dictionary, rather than sentences."""
+        stopped = self.target.among(STOPS)[self.target.starts[1:] - 1]
+        found: Array = ~stopped & self.style.stopped & (np.diff(self.source.starts) <= LONGEST_FRAGMENT)
+        return found
 
 
 class Coded(NamedTuple):

@@ -51,7 +51,7 @@ class Piece(NamedTuple):
     """What one option contributes to a translation."""
 
     start: int
-    end: int
+    read: list[int]
     symbols: list[int]
     tokens: list[str]
     unknown: list[str]
@@ -60,7 +60,6 @@ class Piece(NamedTuple):
 class Candidates(NamedTuple):
     """The translations of one sentence, best first."""
 
-    edges: list[list[Edge]]
     paths: list[list[Piece]]
     features: Array
 
@@ -107,7 +106,7 @@ class Decoder:
         summed = np.vstack([features, np.zeros(len(OPTION_FEATURES))])[paths].sum(1)
         pieces = {at: self._piece(tokens, matches[at], rows[at]) for at in set(paths[paths >= 0].tolist())}
         chosen = [[pieces[at] for at in path if at >= 0] for path in paths.tolist()]
-        return Candidates(edges, chosen, np.hstack([found, summed]))
+        return Candidates(chosen, np.hstack([found, summed]))
 
     def _options(self, tokens: Sequence[str], edges: list[list[Edge]]) -> tuple[list[Match], Array, Array]:
         """For each option: its match, its row of the phrase table or -1, and its features."""
@@ -167,12 +166,12 @@ class Decoder:
         if row < 0:
             edge, token = match.edges[0], tokens[match.start]
             if edge.symbol == SKIP:
-                return Piece(match.start, match.end, [], [], unknown)
+                return Piece(match.start, [], [], [], unknown)
             if slot := edge.slot:
                 token = render(slot.category, slot.value, PLAIN_FORMS.get(slot.category, "words"), language)
             elif is_word(token) and not token[0].isdigit():
                 unknown.append(token)
-            return Piece(match.start, match.end, [UNKNOWN], token.split(), unknown)
+            return Piece(match.start, [edge.symbol], [UNKNOWN], token.split(), unknown)
         first, _, start, end = self.model.phrases.spans[row].tolist()
         symbols, written = self.model.arrays["target"][start:end].tolist(), []
         for symbol, origin in zip(symbols, self.model.arrays["origins"][start:end].tolist(), strict=True):
@@ -181,7 +180,7 @@ class Decoder:
             if category in CATEGORIES and origin >= 0 and (slot := match.edges[origin - first].slot):
                 word = render(category, slot.value, form, language)
             written += word.split()
-        return Piece(match.start, match.end, symbols, written, unknown)
+        return Piece(match.start, [edge.symbol for edge in match.edges], symbols, written, unknown)
 
 
 def _extended(match: Match, edge: Edge) -> Match:

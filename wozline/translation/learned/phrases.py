@@ -56,7 +56,11 @@ def extract(aligned: Aligned) -> Spans:
                 unlinked = added == target_links[tight.target_end] - target_links[tight.target_start]
                 wider = Spans(tight.source_start, tight.source_end, begin, end)
                 found.append(wider.select(within & unlinked & (end - begin <= LONGEST_TARGET)))
-    spans = Spans.join(found)
+    # A dictionary entry is a pair even where its words could not be linked.
+    source_starts, target_starts = aligned.bitext.source.starts, aligned.bitext.target.starts
+    entries = Spans(source_starts[:-1], source_starts[1:], target_starts[:-1], target_starts[1:])
+    unlinked = source_links[entries.source_start] == source_links[entries.source_end]
+    spans = Spans.join([*found, entries.select(aligned.bitext.fragments & unlinked)])
     unbroken = source_stops[spans.source_end - 1] == source_stops[spans.source_start]
     spans = spans.select(unbroken & (target_stops[spans.target_end - 1] == target_stops[spans.target_start]))
     alone = np.flatnonzero((source.degree == 0) & (source.alone > OFTEN_ALONE))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wozline.translation.learned.corpus import Side
+from wozline.translation.learned.corpus import LONGEST_FRAGMENT, Side
 from wozline.translation.ngrams import BEGIN, Array
 from wozline.translation.text.tokens import MARKS, STOPS
 
@@ -20,7 +20,7 @@ def _features(symbols: Array, before: Array) -> Array:
 def learn_questions(side: Side) -> Array:
     """The weight of each feature. There are none if the corpus does not end its sentences with stops."""
     stopped, asked = (side.among(marks)[side.starts[1:] - 1] for marks in (STOPS, ["?"]))
-    sentences = np.diff(side.starts) > 4
+    sentences = np.diff(side.starts) > LONGEST_FRAGMENT
     if 2 * (stopped & sentences).sum() < sentences.sum() or not stopped.any():
         return np.zeros(0, np.float32)
     words = ~side.among(list(MARKS)) & stopped[side.sentence]

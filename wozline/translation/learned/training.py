@@ -17,6 +17,7 @@ from wozline.translation.learned.decoder import FEATURES
 from wozline.translation.learned.model import Manifest, Model, check_replaceable
 from wozline.translation.learned.phrases import tabulate
 from wozline.translation.learned.questions import learn_questions
+from wozline.translation.learned.reranker import RERANKER, RETRAINING, Reranker
 from wozline.translation.learned.search import LONGEST_INPUT
 from wozline.translation.learned.translator import LearnedTranslator
 from wozline.translation.learned.tuning import Pool
@@ -52,8 +53,7 @@ WEIGHTS = {
 REACH = {"transducer": 0, "loglinear": 6}
 ORDERS = (5, 5, 7)  # of the models of the bilanguage, of words and of classes
 MOST_HELD_OUT, FEWEST_HELD_OUT = 800, 50
-TUNING_ROUNDS = 3
-CAUTION = 20.0
+TUNING_ROUNDS = 4
 
 
 def train(
@@ -98,16 +98,23 @@ def train(
     manifest = Manifest.model_validate(settings | {"reach": REACH[engine], "weights": WEIGHTS[engine]})
 
     report("extracting phrases", 0.4)
-    model = _build(manifest, Aligned(bitext, links, bitext.weights), arrays)
+    aligned = Aligned(bitext, links, bitext.weights)
+    model = _build(manifest, aligned, arrays)
     if tune and engine == "loglinear":
         trial = model
         if held_out is None and (aside := _set_aside(bitext)):
-            weights = bitext.weights.copy()
-            weights[aside] = 0
-            trial = _build(manifest, Aligned(bitext, links, weights), arrays)
             held_out = [bitext.singles[index] for index in aside]
+            aligned = Aligned(
+                bitext, links, np.where(np.isin(np.arange(len(bitext.weights)), aside), 0, bitext.weights)
+            )
+            trial = _build(manifest, aligned, arrays)
         if held_out:
-            model.manifest = _tuned(trial, held_out, report)
+            report("training the reranker", 0.5)
+            reranker = Reranker.train(aligned, arrays["classes"])
+            model.manifest = _tuned(trial, reranker, held_out, report)
+            if trial is not model:
+                reranker.learn(bitext, bitext.weights, RETRAINING)
+            model.arrays |= reranker.arrays
     model.save(out)
     report("done", 1.0)
 
@@ -118,7 +125,7 @@ def _build(manifest: Manifest, aligned: Aligned, arrays: dict[str, Array]) -> Mo
     texts = [(bilanguage.symbols, bilanguage.starts)]
     if not transducer:
         texts += [(s, bitext.target.starts) for s in (arrays["target"], arrays["classes"][arrays["target"]])]
-    automata = [_ngrams(*text, aligned.weights, order) for text, order in zip(texts, ORDERS, strict=False)]
+    automata = [_ngrams(*text, aligned, order) for text, order in zip(texts, ORDERS, strict=False)]
     phrases = tabulate(aligned, bilanguage.spans, bilanguage.operations)
     arrays = arrays | {"bilanguage": bilanguage.symbols.astype(np.int32)}
     return Model(
@@ -126,13 +133,11 @@ def _build(manifest: Manifest, aligned: Aligned, arrays: dict[str, Array]) -> Mo
     )
 
 
-def _ngrams(symbols: Array, starts: Array, weights: Array, order: int) -> Automaton:
-    kept = np.flatnonzero(weights)
-    lengths = np.diff(starts)[kept]
-    size = max(int(symbols.max()) + 1, FIRST_TOKEN)
-    return estimate(
-        symbols[ranges(starts[kept], lengths)], np.cumsum([0, *lengths]), weights[kept], size, order
-    )
+def _ngrams(symbols: Array, starts: Array, aligned: Aligned, order: int) -> Automaton:
+    kept = np.flatnonzero(aligned.weights)
+    lengths, size = np.diff(starts)[kept], max(int(symbols.max()) + 1, FIRST_TOKEN)
+    text = symbols[ranges(starts[kept], lengths)], np.cumsum([0, *lengths])
+    return estimate(*text, aligned.weights[kept], ~aligned.bitext.fragments[kept], size, order)
 
 
 def _set_aside(bitext: Bitext) -> list[int]:
@@ -146,25 +151,30 @@ def _set_aside(bitext: Bitext) -> list[int]:
     return sorted(np.random.default_rng(0).choice(singles, count, replace=False, p=shares).tolist())
 
 
-def _tuned(model: Model, held_out: Sequence[Pair], report: Progress) -> Manifest:
+def _tuned(model: Model, reranker: Reranker, held_out: Sequence[Pair], report: Progress) -> Manifest:
     model.manifest = model.manifest.model_copy(update={"reach": LONGEST_INPUT})
     translator = LearnedTranslator(model)
     decoder, language = translator.decoder, rules(model.manifest.target)
     split = [(translator.pieces(source), model.manifest.style.split(t, language)) for source, t in held_out]
     pairs = [(pieces[0], reference) for pieces, reference in split if len(pieces) == 1 and reference]
-    pool, prior = Pool([reference for _, reference in pairs]), decoder.weights
-    # The search relies on n-gram models to lower a score, never to raise it.
-    low = np.array([-np.inf if name in ("words", "phrases") else 0.01 for name in FEATURES])
-    high = np.full(len(FEATURES), np.inf)
-    low[-1] = high[-1] = prior[-1]
+    if not pairs:
+        raise WozlineError("Tuning needs held-out pairs of one sentence each, and there are none.")
+    first, second = (Pool([reference for _, reference in pairs]) for _ in range(2))
+    prior = dict(zip(FEATURES, decoder.weights.tolist(), strict=True))
+    weights = prior
     for done in range(TUNING_ROUNDS):
-        report("tuning", 0.5 + 0.5 * done / TUNING_ROUNDS)
+        report("tuning", 0.7 + 0.3 * done / TUNING_ROUNDS)
         for index, (tokens, _) in enumerate(pairs):
             found = decoder.decode(tokens, {})
-            pool.add(
-                index, [[t for piece in path for t in piece.tokens] for path in found.paths], found.features
-            )
-        decoder.weights = pool.optimise(decoder.weights, prior, low, high, CAUTION)
-    return model.manifest.model_copy(
-        update={"weights": dict(zip(FEATURES, decoder.weights.round(4).tolist(), strict=True))}
-    )
+            texts = [[token for piece in path for token in piece.tokens] for path in found.paths]
+            if done < TUNING_ROUNDS - 1:
+                first.add(index, texts, found.features)
+            else:
+                second.add(
+                    index, texts, np.hstack([found.features, reranker.features(found, tokens[-1] == "?")])
+                )
+        if done < TUNING_ROUNDS - 1:
+            weights = first.optimise(weights, prior)
+            decoder.weights = np.array(list(weights.values()))
+    reranking = second.optimise(prior | RERANKER, prior | RERANKER)
+    return model.manifest.model_copy(update={"weights": weights, "reranker": reranking})

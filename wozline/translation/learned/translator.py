@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wozline.protocol.hypothesis import Transcript, Translation
-from wozline.translation.learned.decoder import Decoder
+from wozline.translation.learned.decoder import FEATURES, Decoder
 from wozline.translation.learned.model import Model
 from wozline.translation.learned.questions import is_question
+from wozline.translation.learned.reranker import RERANKER, Reranker
 from wozline.translation.learned.search import LONGEST_INPUT
 from wozline.translation.ngrams import UNKNOWN
 from wozline.translation.text.categories import find_values
@@ -37,6 +38,7 @@ class LearnedTranslator:
         self.source, self.target = manifest.source, manifest.target
         self.name = f"{manifest.engine}:{manifest.source}-{manifest.target}:{manifest.digest}"
         self.decoder = Decoder(model)
+        self._reranker = Reranker(model.arrays) if manifest.reranker else None
         self._style, self._questions = manifest.style, model.arrays["questions"]
 
     def translate_text(self, text: str) -> str:
@@ -108,6 +110,9 @@ class LearnedTranslator:
     ) -> list[Draft]:
         found, language = self.decoder.decode(tokens, confidences), rules(self.target)
         scores = found.features @ self.decoder.weights
+        if self._reranker:
+            weights = [self.decoder.model.manifest.reranker[name] for name in (*FEATURES, *RERANKER)]
+            scores = np.hstack([found.features, self._reranker.features(found, tokens[-1] == "?")]) @ weights
         drafts: dict[str, Draft] = {}
         for at in np.argsort(-scores, kind="stable").tolist():
             written = [token for piece in found.paths[at] for token in piece.tokens] or tokens

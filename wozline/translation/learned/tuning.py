@@ -9,6 +9,9 @@ from rapidfuzz.distance import Levenshtein
 from wozline.translation.ngrams import Array
 
 STEPS = 300
+CAUTION = 20.0
+FIXED = ("reading",)  # it holds the price of leaving a word untranslated, which held-out pairs may never show
+SIGNED = ("words", "phrases")  # all others are evidence for a translation, and the search relies on that
 
 
 class Pool:
@@ -31,24 +34,27 @@ class Pool:
                     Levenshtein.distance(words, self._references[sentence]) + missed
                 )
 
-    def optimise(self, start: Array, prior: Array, low: Array, high: Array, caution: float) -> Array:
-        """Weights between `low` and `high`. `caution` holds them near `prior`."""
+    def optimise(self, start: dict[str, float], usual: dict[str, float]) -> dict[str, float]:
+        """Adam, from the weights `start`. Where the evidence is thin, weights stay near the `usual` ones."""
+        weights, prior = np.array(list(start.values())), np.array(list(usual.values()))
+        low = np.array([start[name] if name in FIXED else -np.inf if name in SIGNED else 0 for name in start])
+        high = np.array([start[name] if name in FIXED else np.inf for name in start])
         sizes = [len(errors) for errors in self._errors]
         firsts, sentence = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
         features = np.array([row for rows in self._features for row in rows.values()])
         features -= (np.add.reduceat(features, firsts) / np.array(sizes)[:, None])[sentence]
         errors = np.array([error for errors in self._errors for error in errors.values()])
-        weights, mean, square = start.copy(), np.zeros(len(start)), np.zeros(len(start))
+        mean, square = np.zeros(len(start)), np.zeros(len(start))
         for step in range(1, STEPS + 1):
             scores = features @ weights
             shares = np.exp(scores - np.maximum.reduceat(scores, firsts)[sentence])
             shares /= np.add.reduceat(shares, firsts)[sentence]
             regret = errors - np.add.reduceat(shares * errors, firsts)[sentence]
-            gradient = (shares * regret) @ features + caution * (weights - prior)
+            gradient = (shares * regret) @ features + CAUTION * (weights - prior)
             mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
             move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-9)
             weights = np.clip(weights - 0.03 * (1 - step / STEPS) * move, low, high)
-        return weights
+        return dict(zip(start, weights.round(4).tolist(), strict=True))
 
 
 def _ngrams(words: Sequence[str]) -> Counter[tuple[str, ...]]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from wozline.translation.text.language import Language
 from wozline.translation.text.tokens import PAUSES, STOPS, is_word, tidy, tokenise
 
-SHORTEST_SENTENCE = 4  # words; anything shorter may be a dictionary entry, which says nothing of style
+SHORTEST_SENTENCE = 8  # words; anything shorter may be a dictionary entry, which says nothing of style
 
 
 class Style(BaseModel, frozen=True):
@@ -23,7 +23,7 @@ class Style(BaseModel, frozen=True):
     def of(cls, texts: Sequence[str]) -> Self:
         stopped = [text for text in texts if text.endswith(STOPS)]
         full = stopped + [t for t in texts if not t.endswith(STOPS) and t.count(" ") >= SHORTEST_SENTENCE]
-        full = full or list(texts)
+        full = full if 50 * len(full) >= len(texts) else list(texts)
         openers = {text.lstrip("¿¡\"' ").partition(" ")[0] for text in full}
         return cls(
             tokenised=_mostly(text[-2:-1] == " " for text in stopped if text[-1] == ".")
