@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from wozline.cli import accounts, grammar, learning, recognition, station, translation
+from wozline.cli import accounts, calls, grammar, learning, recognition, station, translation
 from wozline.errors import WozlineError
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (station, accounts, recognition, translation, grammar, learning):
+for group in (station, calls, accounts, recognition, translation, grammar, learning):
     app.add_typer(group.app)
 
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import socket
 import ssl
 from pathlib import Path
 from typing import Annotated, Self
@@ -20,6 +21,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 class Address(Section):
@@ -74,6 +80,6 @@ class WebAddress(Address):
             context.load_cert_chain(folder / self.certificate, folder / self.key)
         except OSError as error:
             raise WozlineError(
-                f"study.toml: {self.certificate} and {self.key} are not a PEM certificate and its key: {error}"
+                f"study.toml: {self.certificate} and {self.key} are no PEM certificate and key: {error}"
             ) from None
         return context

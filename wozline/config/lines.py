@@ -25,6 +25,11 @@ class SipSettings(Address):
     open: bool = False
     public_address: IPvAnyAddress | None = None
 
+    @property
+    def uri(self) -> str:
+        """Any other user name reaches the station too."""
+        return f"sip:desk@{self.authority}"
+
     @model_validator(mode="after")
     def _somebody_may_call(self) -> Self:
         if not (is_loopback(self.host) or self.provider or self.allow or self.open):

@@ -1,6 +1,5 @@
 """A study is a folder of data. This is its study.toml, and where the rest lies."""
 
-import shutil
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -14,10 +13,8 @@ from wozline.config.schedule import Schedule
 from wozline.config.section import Language, Section, read_toml
 from wozline.config.translation import TranslationSettings
 from wozline.config.voices import VoiceSettings
-from wozline.errors import WozlineError
 
 FORMAT = 1
-HOTEL = Path(__file__).parent / "hotel"
 
 Mode = Literal["auto", "assisted", "schedule"]
 
@@ -86,13 +83,3 @@ def load_study(folder: Path) -> Study:
     study = read_toml(folder / "study.toml", Study)
     study._folder = folder.resolve()
     return study
-
-
-def write_starter(folder: Path, *parts: Path) -> None:
-    """Copy the starter study's parts into a folder that is new or empty."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise WozlineError(f"{folder} exists and is not an empty folder, so nothing was written.")
-    for part in parts:
-        shutil.copytree(part, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for path in (folder, *folder.rglob("*")):
-        path.chmod(0o700 if path.is_dir() else 0o600)

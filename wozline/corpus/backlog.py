@@ -17,6 +17,8 @@ LEASE_SECONDS = 30
 @dataclass(frozen=True)
 class WaitingTurn:
     id: int
+    call: str
+    number: int
     language: str
     ulaw: bytes
 
@@ -31,9 +33,8 @@ def claim(corpus: Corpus) -> WaitingTurn | None:
         if (turn := session.scalar(due.with_for_update(skip_locked=True))) is None:
             return None
         turn.due_at = now() + timedelta(seconds=LEASE_SECONDS)
-    return WaitingTurn(
-        turn.id, turn.language, corpus.files(turn.call_id).span(turn.track, turn.start, turn.end)
-    )
+    ulaw = corpus.files(turn.call_id).span(turn.track, turn.start, turn.end)
+    return WaitingTurn(turn.id, turn.call_id, turn.number, turn.language, ulaw)
 
 
 def postpone(corpus: Corpus, waiting: WaitingTurn, seconds: float) -> None:

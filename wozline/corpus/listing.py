@@ -10,32 +10,39 @@ from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Turn
 from wozline.corpus.texts import best_texts
 
+_CALLS = select(Call).options(selectinload(Call.turns).selectinload(Turn.revisions))
 
-def list_calls(corpus: Corpus, only: str | None = None) -> Iterator[dict[str, Any]]:
-    query = (
-        select(Call).order_by(Call.started_at).options(selectinload(Call.turns).selectinload(Turn.revisions))
-    )
+
+def list_calls(corpus: Corpus) -> Iterator[dict[str, Any]]:
     with corpus.reading() as session:
-        for call in session.scalars(
-            (query.filter_by(id=only) if only else query).execution_options(yield_per=200)
-        ):
-            files = corpus.files(call.id)
-            yield {
-                "id": call.id,
-                "started_at": call.started_at.isoformat(timespec="seconds"),
-                "line": call.line,
-                "synthetic": call.synthetic,
-                "status": call.status,
-                "ending": call.ending,
-                "seconds": round(call.seconds, 3),
-                "caller_track": str(files.track("caller")),
-                "station_track": str(files.track("station")),
-                "journal": str(files.journal),
-                "turns": [_describe(turn) for turn in call.turns],
-            }
+        for call in session.scalars(_CALLS.order_by(Call.started_at).execution_options(yield_per=200)):
+            yield _describe_call(corpus, call)
 
 
-def _describe(turn: Turn) -> dict[str, Any]:
+def latest_synthetic_call(corpus: Corpus) -> dict[str, Any] | None:
+    with corpus.reading() as session:
+        call = session.scalar(_CALLS.where(Call.synthetic).order_by(Call.started_at.desc()).limit(1))
+        return _describe_call(corpus, call) if call else None
+
+
+def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
+    files = corpus.files(call.id)
+    return {
+        "id": call.id,
+        "started_at": call.started_at.isoformat(timespec="seconds"),
+        "line": call.line,
+        "synthetic": call.synthetic,
+        "status": call.status,
+        "ending": call.ending,
+        "seconds": round(call.seconds, 3),
+        "caller_track": str(files.track("caller")),
+        "station_track": str(files.track("station")),
+        "journal": str(files.journal),
+        "turns": [_describe_turn(turn) for turn in call.turns],
+    }
+
+
+def _describe_turn(turn: Turn) -> dict[str, Any]:
     best = {language: revision.text for language, revision in best_texts(turn).items()}
     machine = {revision.language: revision.text for revision in turn.revisions if revision.layer == "machine"}
     return {

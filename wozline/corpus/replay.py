@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from wozline.corpus import texts
+from wozline.corpus import memory, texts
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
 from wozline.corpus.tables.calls import Call, Event, Turn
@@ -24,7 +24,7 @@ def replay(corpus: Corpus, call_id: str, *, final: bool = False) -> None:
             call.replayed += 1
         if call and final:
             for turn in call.turns:
-                if turn.track == "caller" and turn.hypothesis is None:
+                if turn.track == "caller" and turn.hypothesis is None and not turn.due_at:
                     turn.due_at = now()
 
 
@@ -46,6 +46,9 @@ def _apply(session: Session, call: Call, entry: entries.Entry) -> None:
             if turn := texts.find_turn(session, call.id, entry.turn):
                 texts.add_hypothesis(turn, entry.hypothesis)
             return
+        case entries.Unheard():
+            if (turn := texts.find_turn(session, call.id, entry.turn)) and turn.hypothesis is None:
+                turn.due_at = now()
         case entries.Replied():
             _add_reply(session, call, entry)
             return
@@ -79,3 +82,14 @@ def _add_reply(session: Session, call: Call, reply: entries.Replied) -> None:
         written[call.language] = reply.translation
     for language, text in written.items():
         texts.revise(session, turn, language, text, layer="wizard", author=reply.wizard, seen=0)
+    if not reply.engine:
+        memory.remember(
+            session,
+            turn,
+            source_language=reply.language,
+            target_language=call.language,
+            source=reply.source,
+            target=reply.translation,
+            author=reply.wizard,
+            layer="wizard",
+        )

@@ -14,7 +14,6 @@ from wozline.audio.files import read_audio
 from wozline.config.section import Language, Section, read_toml
 from wozline.errors import WozlineError, did_you_mean
 
-HOTEL = Path(__file__).parent / "hotel"
 MAX_SECONDS = 300
 _FADE = g711.RATE // 200
 

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from wozline.protocol.hypothesis import Hypothesis, Record
 
 Ending = Literal["dialog", "caller", "wizard", "time-limit", "interrupted"]
+Handover = Literal["taken", "transferred", "handed-back", "disconnected", "idle", "unclaimed", "time-limit"]
 
 
 class Timed(Record):
@@ -38,7 +39,7 @@ class Handled(Timed):
 
     kind: Literal["handled"] = "handled"
     wizard: str | None
-    reason: Literal["taken", "transferred", "handed-back", "disconnected", "idle", "unclaimed", "time-limit"]
+    reason: Handover
 
 
 class PromptStarted(Timed):
@@ -81,6 +82,13 @@ class Heard(Timed):
     kind: Literal["heard"] = "heard"
     turn: int
     hypothesis: Hypothesis
+
+
+class Unheard(Timed):
+    """The server could not take the turn, which now waits in the database."""
+
+    kind: Literal["unheard"] = "unheard"
+    turn: int
 
 
 class Replied(Timed):
@@ -131,6 +139,7 @@ Entry = Annotated[
     | TurnStarted
     | TurnEnded
     | Heard
+    | Unheard
     | Replied
     | WizardActed
     | Alarm

@@ -1,0 +1,104 @@
+"""All of the client's work on disk and database, kept off the media loop."""
+
+import asyncio
+import contextlib
+import functools
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from wozline.client.journal import Journal
+from wozline.config.study import Study
+from wozline.corpus.files import CallFiles
+from wozline.corpus.recording import Recording
+from wozline.corpus.replay import replay
+from wozline.corpus.settling import settle
+from wozline.corpus.store import Corpus
+from wozline.errors import WozlineError
+
+_FLUSH_SECONDS = 0.25
+_SYNC_SECONDS = 0.75
+_SWEEP_SECONDS = 2
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class DatabaseAway(WozlineError):
+    pass
+
+
+class Archive:
+    """A call needs only the disk. The database catches up from the journals whenever it is there."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._corpus: Corpus | None = None
+        self._disk = ThreadPoolExecutor(8, "disk")
+        self._database = ThreadPoolExecutor(2, "database")
+        self._changed: set[str] = set()
+        self._wake = asyncio.Event()
+
+    async def query(self, work: Callable[[Corpus], T]) -> T:
+        def run() -> T:
+            try:
+                self._corpus = self._corpus or Corpus(self._study)
+                return work(self._corpus)
+            except (SQLAlchemyError, WozlineError, OSError) as error:
+                raise DatabaseAway(str(getattr(error, "orig", error))) from error
+
+        return await asyncio.get_running_loop().run_in_executor(self._database, run)
+
+    async def start_recording(self, call: str) -> Recording:
+        return await self._on_disk(lambda: Recording(CallFiles(self._study.data, call)))
+
+    async def keep(self, journal: Journal, recording: Recording) -> None:
+        """Write a recording out as it grows, and at once when its journal does, to the last byte."""
+        synced = time.monotonic()
+        failing = last = False
+        while failing or not last:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(journal.grown.wait(), _FLUSH_SECONDS)
+            news, last = failing or journal.grown.is_set(), journal.complete
+            journal.grown.clear()
+            if sync := last or time.monotonic() - synced >= _SYNC_SECONDS:
+                synced = time.monotonic()
+            try:
+                await self._on_disk(functools.partial(recording.flush, sync))
+            except OSError as error:
+                if not failing:
+                    log.error("call %s is held in memory until it can be written: %s", journal.call, error)
+                failing = True
+            else:
+                failing = False
+                if news:
+                    self._changed.add(journal.call)
+                    self._wake.set()
+
+    async def run(self) -> None:
+        while True:
+            self._wake.clear()
+            await self.catch_up()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), _SWEEP_SECONDS)
+
+    async def catch_up(self) -> None:
+        changed, self._changed = self._changed, set()
+
+        def work(corpus: Corpus) -> None:
+            for call in changed:
+                replay(corpus, call)
+            settle(corpus)
+
+        try:
+            await self.query(work)
+        except DatabaseAway as error:
+            log.warning("calls wait in their journals for the database: %s", error)
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _on_disk(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._disk, work)

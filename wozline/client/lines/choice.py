@@ -1,0 +1,9 @@
+"""The lines that a study asks for."""
+
+from wozline.client.lines.line import Line
+from wozline.client.lines.sip import SipLine
+from wozline.config.study import Study
+
+
+def chosen_lines(study: Study) -> list[Line]:
+    return [SipLine(study.sip)]

@@ -1,0 +1,124 @@
+"""What goes into the state machine, and what comes out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wozline.protocol.entries import Ending, Handover
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    at: float
+
+
+class Answered(Event):
+    pass
+
+
+class Tick(Event):
+    pass
+
+
+class PromptFinished(Event):
+    """The prompt played to its end. One that is stopped or replaced is not reported."""
+
+
+class SpeechStarted(Event):
+    pass
+
+
+class CallerHungUp(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Pressed(Event):
+    key: str
+
+
+@dataclass(frozen=True)
+class SpeechEnded(Event):
+    turn: int
+    too_long: bool = False
+
+
+@dataclass(frozen=True)
+class Recognised(Event):
+    turn: int
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class NotRecognised(Event):
+    """The server is away, so there is no point in waiting."""
+
+    turn: int
+
+
+@dataclass(frozen=True)
+class WizardTook(Event):
+    wizard: str
+    reason: Literal["taken", "transferred"] = "taken"
+
+
+@dataclass(frozen=True)
+class WizardLeft(Event):
+    reason: Literal["handed-back", "disconnected"]
+
+
+@dataclass(frozen=True)
+class WizardPlayed(Event):
+    prompt: str | None
+
+
+class WizardStopped(Event):
+    pass
+
+
+class WizardHungUp(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Play:
+    """Replaces whatever is playing."""
+
+    prompt: str
+    answers: int | None = None
+
+
+@dataclass(frozen=True)
+class PlayForWizard:
+    """The wizard's choice may go out."""
+
+    answers: int | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    pass
+
+
+@dataclass(frozen=True)
+class Enter:
+    state: str
+
+
+@dataclass(frozen=True)
+class TakeConsent:
+    prompt: str
+
+
+@dataclass(frozen=True)
+class HandOver:
+    wizard: str | None
+    reason: Handover
+
+
+@dataclass(frozen=True)
+class Close:
+    ending: Ending
+
+
+Action = Play | PlayForWizard | Stop | Enter | TakeConsent | HandOver | Close

@@ -1,0 +1,236 @@
+"""The state machine of one call: events and time in, actions out."""
+
+from dataclasses import dataclass
+
+from wozline.config.lines import CallSettings
+from wozline.dialog import events
+from wozline.dialog.events import (
+    Action,
+    Close,
+    Enter,
+    Event,
+    HandOver,
+    Play,
+    PlayForWizard,
+    Stop,
+    TakeConsent,
+)
+from wozline.dialog.script import Script, State
+from wozline.protocol.entries import Ending, Handover
+
+_LAST_WORDS_SECONDS = 60  # past the time limit, not even a closing prompt keeps the line
+
+
+@dataclass
+class _Waiting:
+    """A turn that has had no answer yet."""
+
+    turn: int
+    since: float
+    text: str = ""
+    confidence: float | None = None
+    server_away: bool = False
+    holds: int = 0
+
+
+class Dialog:
+    def __init__(self, script: Script, settings: CallSettings, staffed: bool = False) -> None:
+        self._script = script
+        self._settings = settings
+        self.state = script.start
+        self.wizard: str | None = None
+        self.consented = False
+        self.closed = False
+        self._ringing = staffed
+        self._consented_at = 0.0
+        self._playing = False
+        self._speaking = False
+        self._firm = False  # the prompt goes on even if the caller speaks
+        self._quiet_since = 0.0
+        self._wizard_active_at = 0.0
+        self._waiting: _Waiting | None = None
+        self._retries = 0
+        self._ending: Ending | None = None  # close as soon as the prompt is over
+        self._actions: list[Action] = []
+
+    def handle(self, event: Event) -> list[Action]:
+        self._actions = []
+        if not self.closed:
+            self._note(event)
+        if not self.closed:
+            self._watch_clock(event.at)
+        if not self.closed and not self._playing:
+            self._go_on(event.at)
+        return self._actions
+
+    @property
+    def _current(self) -> State:
+        return self._script.states[self.state]
+
+    def _note(self, event: Event) -> None:
+        waiting = self._waiting
+        match event:
+            case events.Answered():
+                self._enter(self.state)
+            case events.PromptFinished():
+                self._playing, self._quiet_since = False, event.at
+            case events.CallerHungUp():
+                self._close("caller")
+            case _ if self._ending:
+                pass
+            case events.Pressed():
+                self._press(event.key, event.at)
+            case events.SpeechStarted():
+                self._speaking = True
+                self._barge_in()
+            case events.SpeechEnded():
+                self._speaking, self._quiet_since, self._wizard_active_at = False, event.at, event.at
+                self._waiting = _Waiting(event.turn, event.at)
+                if event.too_long and not self.wizard:
+                    self._retry(self._script.trouble.too_long)
+                    self._firm = True
+            case events.Recognised() if waiting and waiting.turn == event.turn:
+                waiting.text, waiting.confidence = event.text, event.confidence
+            case events.NotRecognised() if waiting and waiting.turn == event.turn:
+                waiting.server_away = True
+            case events.WizardTook() if not self.wizard or event.reason == "transferred":
+                self._wizard_active_at = event.at
+                self._hand_over(event.wizard, event.reason)
+            case events.WizardLeft() if self.wizard:
+                self._hand_over(None, event.reason)
+            case events.WizardPlayed() if self.wizard and self.consented:
+                self._wizard_active_at = event.at
+                self._follow_wizard(event.prompt)
+            case events.WizardStopped() if self.wizard and self.consented and self._playing:
+                self._stop()
+                self._quiet_since = event.at
+            case events.WizardHungUp() if self.wizard:
+                self._ending = "wizard"
+
+    def _watch_clock(self, at: float) -> None:
+        if at >= self._settings.max_seconds + _LAST_WORDS_SECONDS:
+            self._close("time-limit")
+        elif at >= self._settings.max_seconds and not self._ending:
+            if self.wizard:
+                self._hand_over(None, "time-limit")
+            self._enter(self._script.time_up)
+            self._ending = "time-limit"
+        elif self._ringing and self.consented and at >= self._consented_at + self._settings.pickup_seconds:
+            self._hand_over(None, "unclaimed")
+
+    def _go_on(self, at: float) -> None:
+        """Nothing is playing, so decide whether something should."""
+        if self._ending:
+            self._close(self._ending)
+        elif self.wizard and self.consented:
+            self._cover_for_wizard(at)
+        elif self._current.end:
+            self._close("dialog")
+        elif self._speaking and self._current.speech:
+            pass  # The endpointer ends every turn, at the latest when it is too long.
+        elif self._current.next:
+            self._enter(self._current.next)
+        elif self._waiting and self._current.speech:
+            self._answer(self._waiting, at)
+        elif at - self._quiet_since >= self._settings.silence_seconds:
+            if self._current.silence:
+                self._enter(self._current.silence)
+            else:
+                self._retry(self._script.trouble.silence)
+
+    def _cover_for_wizard(self, at: float) -> None:
+        if self._speaking:
+            return
+        since = self._wizard_active_at if self._waiting else max(self._wizard_active_at, self._quiet_since)
+        if at - since >= self._settings.wizard_seconds:
+            self._hand_over(None, "idle")
+        elif self._waiting:
+            self._hold(self._waiting, at)
+
+    def _answer(self, waiting: _Waiting, at: float) -> None:
+        if waiting.confidence is not None:
+            if not waiting.text or waiting.confidence < self._settings.min_confidence:
+                self._retry(self._script.trouble.unclear)
+                return
+        elif not waiting.server_away and at - waiting.since < self._settings.recognition_seconds:
+            self._hold(waiting, at)
+            return
+        # A turn that the server has not judged is accepted: it is recorded, and will be recognised later.
+        self._enter(self._current.after_turn(waiting.text) or self.state)
+
+    def _hold(self, waiting: _Waiting, at: float) -> None:
+        if at - self._quiet_since >= self._settings.hold_seconds * (2 if waiting.holds else 1):
+            waiting.holds += 1
+            self._playing, self._firm = True, False
+            self._actions.append(Play(self._script.trouble.slow))
+
+    def _press(self, key: str, at: float) -> None:
+        state = self._current
+        if key in state.keys and not (self.wizard and self.consented):
+            if key == state.consent and not self.consented:
+                self.consented, self._consented_at, self._wizard_active_at = True, at, at
+                self._actions.append(TakeConsent(state.prompt))
+            self._enter(state.keys[key])
+
+    def _barge_in(self) -> None:
+        if not self._playing or self._firm:
+            return
+        resting = self._script.resting_state(self.state)
+        if self._script.states[resting].speech:
+            self._stop()
+            self._move(resting)
+
+    def _follow_wizard(self, prompt: str | None) -> None:
+        """Keep the state in step with the wizard's prompts, so that the automaton can take over anywhere."""
+        listening = (
+            name
+            for name, state in self._script.states.items()
+            if state.prompt == prompt and not state.consent
+        )
+        self._move(next(listening, self._open_state()))
+        self._playing, self._firm = True, False
+        holding = prompt == self._script.trouble.slow
+        self._actions.append(PlayForWizard(None if holding else self._answered()))
+
+    def _open_state(self) -> str:
+        """Where a prompt that belongs to no state leaves the call: listening."""
+        states = self._script.states
+        candidates = (self._script.resting_state(self.state), *states)
+        return next((name for name in candidates if states[name].speech), self.state)
+
+    def _retry(self, prompt: str) -> None:
+        self._retries += 1
+        if self._retries > self._script.trouble.retries:
+            self._enter(self._current.give_up or self._script.trouble.give_up)
+        else:
+            self._play(self._current.again or prompt)
+
+    def _enter(self, name: str) -> None:
+        self.state, self._retries = name, 0
+        self._actions.append(Enter(name))
+        self._play(self._current.prompt)
+
+    def _move(self, name: str) -> None:
+        if name != self.state:
+            self.state, self._retries = name, 0
+            self._actions.append(Enter(name))
+
+    def _play(self, prompt: str) -> None:
+        self._playing, self._firm = True, False
+        self._actions.append(Play(prompt, self._answered()))
+
+    def _answered(self) -> int | None:
+        waiting, self._waiting = self._waiting, None
+        return waiting.turn if waiting else None
+
+    def _stop(self) -> None:
+        self._playing = False
+        self._actions.append(Stop())
+
+    def _hand_over(self, wizard: str | None, reason: Handover) -> None:
+        self.wizard, self._ringing = wizard, False
+        self._actions.append(HandOver(wizard, reason))
+
+    def _close(self, ending: Ending) -> None:
+        self.closed = True
+        self._actions.append(Close(ending))

@@ -1,0 +1,150 @@
+"""dialog.toml: the states of a call, and the checks that every call can end."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from wozline.config.section import Section, read_toml
+from wozline.errors import WozlineError, did_you_mean
+
+Key = Annotated[str, StringConstraints(pattern=r"^[0-9*#]$")]
+
+
+def _words(text: str) -> str:
+    return "".join(f"{word} " for word in re.findall(r"\w+", unicodedata.normalize("NFC", text.casefold())))
+
+
+class State(Section):
+    prompt: str
+    next: str | None = None
+    speech: str | None = None
+    phrases: dict[str, tuple[str, ...]] = {}
+    keys: dict[Key, str] = {}
+    consent: Key | None = None
+    silence: str | None = None
+    again: str | None = None
+    give_up: str | None = None
+    end: bool = False
+
+    @property
+    def exits(self) -> list[str]:
+        return [
+            name
+            for name in (self.next, self.speech, self.silence, *self.phrases, *self.keys.values())
+            if name
+        ]
+
+    def after_turn(self, text: str) -> str | None:
+        for target, phrases in self.phrases.items():
+            # Longest first and without backtracking, so that any text is judged in linear time.
+            choices = "|".join(sorted(map(_words, phrases), key=len, reverse=True))
+            if text and re.fullmatch(f"(?>{choices})++", _words(text)):
+                return target
+        return self.speech
+
+
+class Trouble(Section):
+    silence: str
+    unclear: str
+    too_long: str
+    slow: str
+    retries: int = Field(2, ge=0, le=20)
+    give_up: str
+
+
+class Script(Section):
+    start: str
+    time_up: str
+    trouble: Trouble
+    states: dict[str, State]
+
+    def resting_state(self, name: str) -> str:
+        """Where a run of `next` states comes to wait or to end."""
+        while following := self.states[name].next:
+            name = following
+        return name
+
+
+def load_script(folder: Path, prompts: Collection[str] | None) -> Script:
+    """`prompts` names the recorded prompts. Without it, all but the prompts is checked."""
+    script = read_toml(folder / "dialog.toml", Script)
+    faults = [*_unknown_states(script), *_muddled_states(script)] or [
+        *_dead_ends(script),
+        *_eavesdropping(script),
+    ]
+    if prompts is not None:
+        faults += _unknown_prompts(script, prompts)
+    if faults:
+        raise WozlineError("\n".join(f"dialog.toml: {fault}" for fault in faults))
+    return script
+
+
+def _unknown_prompts(script: Script, prompts: Collection[str]) -> Iterator[str]:
+    uses = [
+        (f"trouble.{kind}", getattr(script.trouble, kind))
+        for kind in ("silence", "unclear", "too_long", "slow")
+    ]
+    uses += [
+        (f'state "{name}"', used)
+        for name, state in script.states.items()
+        for used in (state.prompt, state.again)
+    ]
+    for place, prompt in uses:
+        if prompt is not None and prompt not in prompts:
+            yield f'{place} plays "{prompt}", which is no recorded prompt.{did_you_mean(prompt, prompts)}'
+
+
+def _unknown_states(script: Script) -> Iterator[str]:
+    closings = [("time_up", script.time_up), ("trouble.give_up", script.trouble.give_up)]
+    closings += [
+        (f'give_up of "{name}"', state.give_up) for name, state in script.states.items() if state.give_up
+    ]
+    exits = [(f'state "{name}"', target) for name, state in script.states.items() for target in state.exits]
+    for place, target in [("start", script.start), *exits, *closings]:
+        if target not in script.states:
+            yield f'{place} leads to "{target}", which is no state.{did_you_mean(target, script.states)}'
+    for place, target in closings:
+        if target in script.states and not script.states[target].end:
+            yield f'{place} leads to "{target}", which must have end = true.'
+
+
+def _muddled_states(script: Script) -> Iterator[str]:
+    for name, state in script.states.items():
+        if state.end and state.exits:
+            yield f'state "{name}" ends the call, so it cannot lead on.'
+        if state.next and len(state.exits) > 1:
+            yield f'state "{name}" goes on at once by next, so it cannot also wait for the caller.'
+        if state.phrases and not state.speech:
+            yield f'state "{name}" has phrases, so it needs speech for all other turns.'
+        if state.consent and state.consent not in state.keys:
+            yield f'state "{name}" takes consent by key {state.consent}, which is not among its keys.'
+
+
+def _dead_ends(script: Script) -> Iterator[str]:
+    ending = {name for name, state in script.states.items() if state.end}
+    while (
+        more := {name for name, state in script.states.items() if ending.intersection(state.exits)} - ending
+    ):
+        ending |= more
+    for name in script.states:
+        if name not in ending:
+            yield f'state "{name}" has no way out: nothing leads from it to a state with end = true.'
+
+
+def _eavesdropping(script: Script) -> Iterator[str]:
+    reached = [script.start]
+    for name in reached:
+        state = script.states[name]
+        if state.speech:
+            yield f'state "{name}" listens, but can be reached before the caller has given consent.'
+            continue
+        exits = [
+            state.next,
+            state.silence,
+            *(target for key, target in state.keys.items() if key != state.consent),
+        ]
+        reached += [target for target in dict.fromkeys(exits) if target and target not in reached]

@@ -1,0 +1,35 @@
+"""Finding every fault in a study before a caller does."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from wozline.config.study import load_study
+from wozline.dialog.script import load_script
+from wozline.errors import WozlineError
+from wozline.prompts.catalogue import load_catalogue
+from wozline.translation import material
+
+T = TypeVar("T")
+
+
+def find_faults(folder: Path) -> list[str]:
+    faults: list[str] = []
+
+    def attempt(read: Callable[[], T]) -> T | None:
+        try:
+            return read()
+        except WozlineError as error:
+            faults.extend(str(error).splitlines())
+            return None
+
+    study = attempt(lambda: load_study(folder))
+    if not (folder / "study.toml").exists():
+        return faults
+    catalogue = attempt(lambda: load_catalogue(folder))
+    attempt(lambda: load_script(folder, catalogue.audio if catalogue else None))
+    if study:
+        attempt(lambda: study.console.tls(folder))
+        attempt(lambda: study.phone.tls(folder))
+        faults += material.check(study)
+    return faults
