@@ -23,7 +23,9 @@ FEWEST_TO_TUNE, MOST_TO_TUNE = 100, 800
 MOST_TESTED = 1000
 ENOUGH_TESTED = 50  # with this many test turns, they alone decide
 GRAMMAR_TESTED = 200
-GRAMMAR_SLACK = 5  # points of chrF, since corrections rightly lead away from the grammar's wording
+# Corrections rightly lead away from the grammar's wording, so chrF may fall on its own sentences:
+# by the first many points, or by the second where people's text gains.
+GRAMMAR_SLACK = (1, 5)
 FEWEST_LISTS = 10  # n-best lists, in each of dev and test
 
 TEST_CALLS, GRAMMAR = "test calls", "grammar"
@@ -39,9 +41,8 @@ class Comparison:
     new: Scores | None
 
     @property
-    def is_worse(self) -> bool:
-        slack = GRAMMAR_SLACK if self.held_out == GRAMMAR else 0
-        return bool(self.current and self.new and self.new["chrF"].value < self.current["chrF"].value - slack)
+    def gain(self) -> float:
+        return self.new["chrF"].value - self.current["chrF"].value if self.current and self.new else 0
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,8 @@ def _verdict(comparisons: Sequence[Comparison], is_first: bool) -> tuple[bool, s
     if not comparisons:
         return False, "there is no held-out text yet to compare it on (--force publishes it)"
     enough = [one for one in comparisons if one.held_out == TEST_CALLS and one.sentences >= ENOUGH_TESTED]
-    if worse := [one.held_out for one in enough or comparisons if one.is_worse]:
+    slack = {GRAMMAR: GRAMMAR_SLACK[any(one.gain > 0 for one in comparisons if one.held_out != GRAMMAR)]}
+    if worse := [one.held_out for one in enough or comparisons if one.gain < -slack.get(one.held_out, 0)]:
         return False, f"its chrF is lower on {' and '.join(worse)}"
     return True, "it is no worse"
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean, median_low
 from typing import Self
 
 from rapidfuzz.distance import Levenshtein
@@ -15,7 +16,7 @@ from wozline.translation.matching import wording
 from wozline.translation.ngrams import NgramModel
 from wozline.translation.text import analyse
 
-WEIGHTS = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+WEIGHTS = (0, 0.05, 0.1, 0.2, 0.4, 0.7, 1)
 
 Example = tuple[Sequence[Transcript], str]  # an n-best list, and what was really said
 
@@ -32,10 +33,11 @@ class Rescorer:
 
     @classmethod
     def train(cls, transcripts: Iterable[str], language: str, held_out: Sequence[Example]) -> Self:
-        """The weight is the smallest of those that do best on `held_out`."""
+        """The weight is the middle one of those that do best on `held_out`."""
         plain = cls(NgramModel.train(_tokens(text, language) for text in transcripts), language, 0)
-        weighted = (replace(plain, weight=weight) for weight in WEIGHTS)
-        return min(weighted, key=lambda rescorer: word_error(held_out, language, rescorer))
+        errors = {weight: word_error(held_out, language, replace(plain, weight=weight)) for weight in WEIGHTS}
+        best = [weight for weight, error in errors.items() if error == min(errors.values())]
+        return replace(plain, weight=median_low(best))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -49,12 +51,15 @@ class Rescorer:
 
     def rescore(self, transcripts: Sequence[Transcript]) -> tuple[Transcript, ...]:
         """Each keeps the recogniser's confidence, so the first order can be told from the stored list."""
-        return tuple(sorted(transcripts, key=self._score, reverse=True))
-
-    def _score(self, transcript: Transcript) -> float:
-        tokens = _tokens(transcript.text, self.language)
-        fluency = self.ngrams.log_probability(tokens) / (len(tokens) + 1)
-        return math.log(max(transcript.confidence, 1e-9)) + self.weight * fluency
+        tokens = [_tokens(transcript.text, self.language) for transcript in transcripts]
+        # All are scored as if they had the same length, or the shortest would win.
+        length = fmean(map(len, tokens)) + 1
+        scores = [
+            math.log(max(transcript.confidence, 1e-12))
+            + self.weight * self.ngrams.log_probability(words) * length / (len(words) + 1)
+            for transcript, words in zip(transcripts, tokens, strict=True)
+        ]
+        return tuple(transcripts[at] for at in sorted(range(len(scores)), key=lambda at: -scores[at]))
 
 
 def word_error(examples: Sequence[Example], language: str, rescorer: Rescorer | None) -> float:

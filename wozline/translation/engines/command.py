@@ -7,7 +7,6 @@ import signal
 import time
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
-from tempfile import TemporaryFile
 
 from wozline.protocol.hypothesis import Translation
 from wozline.translation.engines.outside import MOST_BYTES, OutsideTranslator
@@ -36,17 +35,15 @@ class CommandTranslator(OutsideTranslator):
 
     def _run(self, command: tuple[str, ...], text: str, deadline: float) -> str:
         # The text goes in on standard input only, so nothing that a caller says can become an argument.
-        with TemporaryFile() as output:
-            with Popen(
-                command, stdin=PIPE, stdout=output, stderr=DEVNULL, cwd=self.folder, process_group=0
-            ) as process:
-                try:
-                    process.communicate(text.encode(), timeout=deadline - time.monotonic())
-                except TimeoutExpired:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGKILL)  # the program may be a pipeline
-                    raise self._fault(f"{command[0]} took more than {self.settings.seconds:g} s") from None
-            if process.returncode:
-                raise self._fault(f"{command[0]} ended with status {process.returncode}")
-            output.seek(0)
-            return output.read(MOST_BYTES).decode(errors="replace")
+        with Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=self.folder, process_group=0
+        ) as process:
+            try:
+                output, _ = process.communicate(text.encode(), timeout=deadline - time.monotonic())
+            except TimeoutExpired:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)  # the program may be a pipeline
+                raise self._fault(f"{command[0]} took more than {self.settings.seconds:g} s") from None
+        if process.returncode:
+            raise self._fault(f"{command[0]} ended with status {process.returncode}")
+        return output[:MOST_BYTES].decode(errors="replace")

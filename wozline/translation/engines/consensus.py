@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel
 
@@ -10,6 +10,7 @@ from wozline.config.translation import DOUBTFUL, WHISPER
 from wozline.protocol.hypothesis import Translation
 
 ALTERNATIVES = 4  # that each engine is asked for
+RUNNER_UP = 0.85
 MOST_FOR_WHISPER = 0.9 * DOUBTFUL  # it can be fluent and wrong, and sure of itself
 
 
@@ -19,7 +20,8 @@ def consensus(opinions: Sequence[Sequence[Translation]], count: int) -> tuple[Tr
     firsts, others = [], []
     for index, opinion in enumerate(opinions):
         rivals = [other[0] for at, other in enumerate(opinions) if at != index]
-        supported = sorted((_supported(one, rivals) for one in opinion), key=lambda one: -one.confidence)
+        supported = [_supported(one, rivals) for one in _falling(opinion)]
+        supported.sort(key=lambda one: -one.confidence)
         firsts.append(supported[0])
         others += supported[1:]
     distinct: dict[tuple[str, ...], Translation] = {}
@@ -29,13 +31,21 @@ def consensus(opinions: Sequence[Sequence[Translation]], count: int) -> tuple[Tr
     return tuple(distinct.values())[: max(count, len(firsts))]
 
 
+def _falling(opinion: Sequence[Translation]) -> Iterator[Translation]:
+    """An engine's later choices start behind its first, and pass it only where others agree with them."""
+    most = 1.0
+    for translation in opinion:
+        confidence = min(translation.confidence, most)
+        yield translation.model_copy(update={"confidence": confidence})
+        most = RUNNER_UP * confidence
+
+
 def _supported(translation: Translation, rivals: Sequence[Translation]) -> Translation:
     """It is wrong only if its own engine is, and every engine that says the same."""
     words = _words(translation.text)
-    # Unrelated sentences share a word or two by chance, which the square makes little of.
-    backing = (one.confidence * Indel.normalized_similarity(words, _words(one.text)) ** 2 for one in rivals)
-    doubt = math.prod(1 - share * translation.confidence**0.5 for share in backing)
-    confidence = 1 - (1 - translation.confidence) * doubt
+    # Sentences that differ in meaning still share small words, which the cube makes little of.
+    backing = (one.confidence * Indel.normalized_similarity(words, _words(one.text)) ** 3 for one in rivals)
+    confidence = 1 - (1 - translation.confidence) * math.prod(1 - share for share in backing)
     if translation.engine == WHISPER:
         confidence = min(confidence, MOST_FOR_WHISPER)
     return translation.model_copy(update={"confidence": confidence})
