@@ -63,32 +63,30 @@ class Untranslated:
 
     def _find(self, target: str, sweep: _Sweep) -> WantedTranslation | None:
         source, other = self._corpus.study.language, aliased(Revision)
-        # Whisper's translation was only a stopgap, unless other engines had their say beside it.
         translated = exists().where(
             other.turn_id == Revision.turn_id,
             other.language == target,
             other.layer == "machine",
             other.author != WHISPER,
         )
+        # Whisper's translation was only a stopgap, unless another engine had its say beside it.
+        second_engine = Turn.hypothesis[("translations", target, 1, "engine")].as_string()
+        waiting = exists().where(
+            Turn.id == Revision.turn_id, Turn.language == source, second_engine.is_(None)
+        )
         query = (
             select(Revision)
             .filter_by(layer="machine", language=source)
-            .where(func.length(Revision.text).between(1, MAX_TEXT_LENGTH), ~translated)
+            .where(func.length(Revision.text).between(1, MAX_TEXT_LENGTH), ~translated, waiting)
             .order_by(Revision.id)
             .limit(1)
         )
         with self._corpus.reading() as session:
             last = session.scalar(select(func.max(Revision.id))) or 0
-            # The numbers of deleted texts are given out again.
-            sweep.after = min(sweep.after, last)
-            while found := session.scalar(query.where(Revision.id > sweep.after)):
-                turn, text = found.turn, best_texts(found.turn)[source].text
-                offered = (
-                    Hypothesis(**turn.hypothesis).translations.get(target, ()) if turn.hypothesis else ()
-                )
-                if turn.language == source and text and all(one.engine == WHISPER for one in offered):
-                    return WantedTranslation(turn.id, found.id, text, source, target)
-                sweep.after = found.id
+            if found := session.scalar(query.where(Revision.id > sweep.after)):
+                checked = best_texts(found.turn)[source].text
+                text = checked if 0 < len(checked) <= MAX_TEXT_LENGTH else found.text
+                return WantedTranslation(found.turn_id, found.id, text, source, target)
         sweep.after = last if sweep.first_failure is None else sweep.first_failure - 1
         sweep.first_failure = None
         return None
