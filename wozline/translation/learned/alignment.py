@@ -11,11 +11,22 @@ from wozline.translation.compiled import compiled
 from wozline.translation.learned.corpus import LONGEST_SENTENCE, Bitext, Side
 from wozline.translation.ngrams import Array
 
-MODEL_1_ROUNDS, MARKOV_ROUNDS = 4, 4
+MODEL_1_ROUNDS = 4
 EMPTY_WORD = 0.15  # the prior of a word that translates nothing
-ANY_JUMP = 1e-3
-AGREE = 0.5
-SURE, LIKELY = 0.5, 0.5
+JUMPS = np.arange(-LONGEST_SENTENCE - 1, LONGEST_SENTENCE + 1)
+SURE, LIKELY = 0.3, 0.2
+
+
+class Schedule(NamedTuple):
+    rounds: int  # of the Markov models
+    agreement: float  # the power of the product of the two directions' posteriors
+    any_jump: float  # added to the probability of every jump
+    jump_back: float  # multiplies that of a jump back
+
+
+FREE = Schedule(rounds=4, agreement=1.0, any_jump=0.1, jump_back=1.0)
+# A transducer cannot go back, and learns more from a link in order than from the true one.
+IN_ORDER = Schedule(rounds=10, agreement=0.5, any_jump=1e-5, jump_back=1e-6)
 
 
 class Links(NamedTuple):
@@ -33,16 +44,15 @@ class _Direction:
         self.weights = weights[made.sentence]
         self.lexicon = np.ones(len(given_words))
         self.empty = np.ones(len(made.words))
-        self.jumps = 0.6 ** np.abs(np.arange(-LONGEST_SENTENCE - 1, LONGEST_SENTENCE + 1))
+        self.jumps = 0.6 ** np.abs(JUMPS)
 
-    def expect(self, pairs: Array, markov: bool, transposed: bool) -> Array:
+    def expect(self, pairs: Array, markov: Schedule | None, transposed: bool) -> Array:
         """The probability that each cell is a link."""
         cells, empty = self.lexicon[pairs], self.empty[self.made.symbols]
         if markov:
-            jumps = _forward_backward(
-                cells, empty, self.given.starts, self.made.starts, self.jumps, transposed
-            )
-            self.jumps = jumps / jumps.sum() + ANY_JUMP
+            jumps = self.jumps * np.where(JUMPS < 0, markov.jump_back, 1)
+            jumps = _forward_backward(cells, empty, self.given.starts, self.made.starts, jumps, transposed)
+            self.jumps = jumps / jumps.sum() + markov.any_jump
         else:
             cells /= (np.bincount(self.made_at, cells) + empty)[self.made_at]
         unlinked = np.maximum(1 - np.bincount(self.made_at, cells), 1e-9) * self.weights
@@ -54,7 +64,7 @@ class _Direction:
         self.lexicon = counts / (np.bincount(self.given_words, counts)[self.given_words] + 0.5) + 1e-12
 
 
-def align(bitext: Bitext) -> Links:
+def align(bitext: Bitext, schedule: Schedule) -> Links:
     source, target = bitext.source, bitext.target
     widths = np.diff(target.starts)[source.sentence]
     rows = np.repeat(np.arange(len(widths), dtype=np.int32), widths)
@@ -63,10 +73,9 @@ def align(bitext: Bitext) -> Links:
     forward = _Direction(source, target, columns, keys >> 32, bitext.weights)
     backward = _Direction(target, source, rows, keys & 0xFFFFFFFF, bitext.weights)
     weights = bitext.weights[source.sentence][rows]
-    for step in range(MODEL_1_ROUNDS + MARKOV_ROUNDS):
-        markov = step >= MODEL_1_ROUNDS
+    for markov in [None] * MODEL_1_ROUNDS + [schedule] * schedule.rounds:
         there, back = forward.expect(pairs, markov, False), backward.expect(pairs, markov, True)
-        counts = np.bincount(pairs, (there * back) ** AGREE * weights)
+        counts = np.bincount(pairs, (there * back) ** schedule.agreement * weights)
         forward.maximise(counts)
         backward.maximise(counts)
     return _symmetrise(bitext, rows, columns, there, back)

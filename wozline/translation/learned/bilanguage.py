@@ -57,7 +57,9 @@ def in_source_order(aligned: Aligned) -> Bilanguage:
     due = np.where(target.degree, target.high, len(source.degree))
     following = np.minimum.accumulate(np.where(target.degree, np.arange(len(due)), len(due) - 1)[::-1])[::-1]
     final = bitext.source.starts[bitext.target.sentence + 1] - 1
-    due = np.maximum.accumulate(np.minimum(due[following], final))
+    # Nothing holds a placeholder back but another placeholder.
+    latest = np.where(bitext.origins >= 0, np.maximum.accumulate(bitext.origins), final)
+    due = np.maximum.accumulate(np.minimum(due[following], np.minimum.accumulate(latest[::-1])[::-1]))
 
     # A token is a phrase where a placeholder would otherwise be written apart from its value.
     tied = np.flatnonzero(bitext.origins >= 0)

@@ -9,7 +9,7 @@ import numpy as np
 from wozline.errors import WozlineError, did_you_mean
 from wozline.translation.bitext import Pair
 from wozline.translation.learned.aligned import Aligned
-from wozline.translation.learned.alignment import align, ranges
+from wozline.translation.learned.alignment import FREE, IN_ORDER, align, ranges
 from wozline.translation.learned.bilanguage import FIRST_TOKEN, in_source_order, in_target_order
 from wozline.translation.learned.classes import induce_classes
 from wozline.translation.learned.corpus import Bitext, Corpus, encode
@@ -51,7 +51,7 @@ WEIGHTS = {
     },
 }
 REACH = {"transducer": 0, "loglinear": 6}
-ORDERS = (5, 5, 7)  # of the models of the bilanguage, of words and of classes
+ORDERS = (7, 5, 7)  # of the models of the bilanguage, of words and of classes
 MOST_HELD_OUT, FEWEST_HELD_OUT = 800, 50
 TUNING_ROUNDS = 4
 
@@ -85,7 +85,7 @@ def train(
     report("reading", 0.0)
     bitext = encode(corpora, rules(source), rules(target))
     report("aligning words", 0.15)
-    links = align(bitext)
+    links = align(bitext, IN_ORDER if engine == "transducer" else FREE)
     report("inducing word classes", 0.35)
     arrays = {
         "source": bitext.source.symbols.astype(np.int32),
