@@ -10,6 +10,7 @@ from wozline.audio.vad import FRAME, SpeechDetector
 LEAD_IN = RATE // 2  # a first "s" is quiet, and comes well before the detector is sure
 _TAIL = RATE * 3 // 10
 _STARTS, _GOES_ON = 0.5, 0.35
+_SILENT = 10 ** (-70 / 10)  # on digital silence the detector drifts towards 0.5
 _ONSET_FRAMES = 2  # a click lasts one
 
 
@@ -60,12 +61,13 @@ class Endpointer:
 
     def _step(self, caller: bytes, station: bytes) -> Onset | Span | None:
         samples = g711.decode(caller)
-        is_echo = self._echo.explains(g711.power(samples), g711.power(g711.decode(station)))
+        power = g711.power(samples)
+        is_echo = self._echo.explains(power, g711.power(g711.decode(station)))
         self._position += FRAME
         if self._earliest is None or self._position - FRAME < self._earliest:
             return None
         probability = self._detector.probability(samples)
-        if probability >= (_STARTS if self._start is None else _GOES_ON) and not is_echo:
+        if probability >= (_STARTS if self._start is None else _GOES_ON) and power > _SILENT and not is_echo:
             self._run += 1
             self._last_speech = self._position
         else:

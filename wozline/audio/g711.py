@@ -22,6 +22,10 @@ def decode(ulaw: bytes) -> Samples:
     return np.frombuffer(audioop.ulaw2lin(ulaw, 2), np.int16)
 
 
+def from_alaw(alaw: bytes) -> bytes:
+    return audioop.lin2ulaw(audioop.alaw2lin(alaw, 2), 2)
+
+
 def power(samples: Samples) -> float:
     """The mean square, where full scale is 1."""
     scaled = samples.astype(np.float32)

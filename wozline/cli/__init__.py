@@ -3,14 +3,28 @@
 Each command imports what it needs in its own body, so that `--help` stays quick.
 """
 
+import importlib
 import logging
 import os
 import sys
 
 import typer
 
-from wozline.cli import accounts, calls, grammar, learning, recognition, station, translation
 from wozline.errors import WozlineError
+
+# In the order of the help page.
+_SUBJECTS = (
+    "station",
+    "calls",
+    "accounts",
+    "speakers",
+    "scenarios",
+    "recognition",
+    "translation",
+    "grammar",
+    "learning",
+    "releases",
+)
 
 app = typer.Typer(
     help="A telephone Wizard-of-Oz station for collecting speech corpora.",
@@ -19,8 +33,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (station, calls, accounts, recognition, translation, grammar, learning):
-    app.add_typer(group.app)
+for subject in _SUBJECTS:
+    app.add_typer(importlib.import_module(f"wozline.cli.{subject}").app)
 
 
 def main() -> None:

@@ -12,9 +12,6 @@ from wozline.client.player import Player
 from wozline.config.lines import CallSettings
 from wozline.corpus.recording import Recording
 
-# A key is reported at once, while audio from just before it is still in the line's jitter buffer.
-_BUFFERED = RATE * 60 // 1000
-
 
 @dataclass(frozen=True)
 class Step:
@@ -43,11 +40,11 @@ class Media:
 
     @property
     def missing(self) -> float:
-        return self._aligner.missing / RATE
+        return (self._aligner.missing + self._connection.lost) / RATE
 
     def unmute(self) -> None:
         """Until this is called, the caller's audio goes nowhere: their track holds silence."""
-        self._audible_from = self._position + _BUFFERED
+        self._audible_from = self._position
         self._endpointer.listen(self._audible_from)
 
     def play(self, ulaw: bytes) -> None:

@@ -72,7 +72,7 @@ class Dialog:
         match event:
             case events.Answered():
                 self._enter(self.state)
-            case events.PromptFinished():
+            case events.PromptFinished() if self._playing:
                 self._playing, self._quiet_since = False, event.at
             case events.CallerHungUp():
                 self._close("caller")

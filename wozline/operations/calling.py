@@ -11,8 +11,10 @@ from baresip import Account, BaresipError, CallBusy, UserAgent
 
 from wozline.audio import g711
 from wozline.audio.g711 import RATE
+from wozline.client.lines.baresip_hooks import Hooks
 from wozline.client.lines.sip import ACCOUNT_PARAMETERS, SYNTHETIC_HEADER, SipConnection, sip_stack
 from wozline.client.player import Player
+from wozline.config.address import is_loopback
 from wozline.errors import WozlineError
 
 _URI = re.compile(
@@ -67,7 +69,8 @@ class Caller:
 
 
 class Phone:
-    def __init__(self, agent: UserAgent, uri: str) -> None:
+    def __init__(self, agent: UserAgent, hooks: Hooks, uri: str) -> None:
+        self._hooks = hooks
         self._agent = agent
         self._uri = uri
 
@@ -75,7 +78,7 @@ class Phone:
     async def dial(self, synthetic: bool) -> AsyncIterator[Caller]:
         try:
             call = await self._agent.dial(self._uri, {SYNTHETIC_HEADER: "yes"} if synthetic else None)
-            connection = SipConnection(call)
+            connection = SipConnection(call, self._hooks)
             await call.wait_established(_CONNECT_SECONDS)
         except CallBusy:
             raise WozlineError(f"{self._uri} is busy.") from None
@@ -104,10 +107,13 @@ async def phone_to(uri: str) -> AsyncIterator[Phone]:
     except OSError as error:
         raise WozlineError(f"{parts['host']} cannot be reached: {error.strerror}.") from None
     host = address[0] if parts["host"] == "localhost" else parts["host"]
-    async with sip_stack(local, 0) as runtime:
+    hooks = Hooks(admits=lambda _: False, public_address=None, loopback=is_loopback(local))
+    async with sip_stack(local, 0, hooks) as runtime:
         account = Account("caller", "wozline.invalid", "", reg_interval=0, extra_params=ACCOUNT_PARAMETERS)
         yield Phone(
-            await UserAgent.create(runtime, account), f"sip:{parts['user'] or 'desk'}@{host}{parts['rest']}"
+            await UserAgent.create(runtime, account),
+            hooks,
+            f"sip:{parts['user'] or 'desk'}@{host}{parts['rest']}",
         )
 
 

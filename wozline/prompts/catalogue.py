@@ -53,7 +53,7 @@ def load_catalogue(folder: Path) -> Catalogue:
     """Quick when called again: only audio files that changed are read anew."""
     prompts = read_toml(folder / "prompts.toml", _PromptsFile).prompts
     audio = {}
-    faults = _cross_faults(prompts)
+    faults = cross_faults(prompts)
     for name, prompt in prompts.items():
         if prompt.audio is not None:
             try:
@@ -65,7 +65,7 @@ def load_catalogue(folder: Path) -> Catalogue:
     return Catalogue(prompts, audio)
 
 
-def _cross_faults(prompts: dict[str, Prompt]) -> list[str]:
+def cross_faults(prompts: dict[str, Prompt]) -> list[str]:
     faults = []
     owners: dict[str, str] = {}
     for name, prompt in prompts.items():

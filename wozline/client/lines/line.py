@@ -14,6 +14,7 @@ class Connection(ABC):
     def __init__(self) -> None:
         self.keys: list[str] = []  # one item a press; the station finds in-band tones itself
         self.closed = False
+        self.lost = 0  # samples that the line knew to be missing, and gave as silence
 
     @abstractmethod
     async def answer(self) -> None:
@@ -25,7 +26,7 @@ class Connection(ABC):
 
     @abstractmethod
     def receive(self) -> bytes:
-        """The audio that has arrived since the last time. Gaps are not filled."""
+        """The audio that has arrived since the last time. The station fills gaps by its clock."""
 
     @abstractmethod
     def send(self, ulaw: bytes) -> None:

@@ -2,17 +2,19 @@
 
 import contextlib
 import logging
+import math
 import socket
+import time
 from collections.abc import AsyncIterator
 
 import baresip
-import numpy as np
 from baresip import Account, AudioNotActive, AudioRestarted, BaresipError, Config, Event, Runtime, UserAgent
 
 from wozline.audio import g711
 from wozline.client.lines.admission import Admission
 from wozline.client.lines.baresip_hooks import Hooks
 from wozline.client.lines.line import Connection, Switchboard
+from wozline.client.lines.rtp import RtpReceiver
 from wozline.config.address import is_loopback
 from wozline.config.lines import SipSettings
 from wozline.config.secrets import SIP_PASSWORD, sip_password
@@ -22,7 +24,6 @@ SYNTHETIC_HEADER = "X-Wozline-Synthetic"
 # With no video codec, the stack neither offers nor accepts video.
 ACCOUNT_PARAMETERS = ("catchall=yes", "video_codecs=", "inreq_allowed=no")
 _DEAD_CALL_SECONDS = 60
-_READ_BYTES = 4 * g711.RATE
 _NEARLY_SENT_BYTES = 640  # two packets
 
 log = logging.getLogger(__name__)
@@ -31,12 +32,16 @@ log = logging.getLogger(__name__)
 class SipConnection(Connection):
     line = "sip"
 
-    def __init__(self, call: baresip.Call) -> None:
+    def __init__(self, call: baresip.Call, hooks: Hooks) -> None:
         super().__init__()
+        self.synthetic = SYNTHETIC_HEADER in call.headers
         self._call = call
+        self._hooks = hooks
+        self._packets = hooks.packets(call.handle)
+        self._receiver = RtpReceiver()
+        self._last_packet = time.monotonic()
         self._unsent = b""
         self._flushing = False
-        self.synthetic = SYNTHETIC_HEADER in call.headers
         call.on(self._on_event)
 
     async def answer(self) -> None:
@@ -54,10 +59,16 @@ class SipConnection(Connection):
     def receive(self) -> bytes:
         if self._unsent:
             self._write()
-        try:
-            return g711.encode(np.frombuffer(self._call.audio.read(_READ_BYTES), np.int16))
-        except (AudioNotActive, AudioRestarted):
-            return b""
+        now = time.monotonic()
+        while self._packets:
+            self._receiver.push(self._packets.popleft(), now)
+            self._last_packet = now
+        if now - self._last_packet > _DEAD_CALL_SECONDS:
+            self.closed = True
+        ulaw, keys = self._receiver.pull(math.inf if self.closed else now)
+        self.keys += keys
+        self.lost = self._receiver.lost
+        return ulaw
 
     def send(self, ulaw: bytes) -> None:
         self._unsent = (self._unsent + ulaw)[-g711.RATE :]
@@ -75,8 +86,8 @@ class SipConnection(Connection):
             await self._call.send_dtmf(keys)
 
     async def hang_up(self) -> None:
-        if not self.closed:
-            self.closed = True
+        self.closed = True
+        if self._call.state is not baresip.CallState.CLOSED:
             with contextlib.suppress(BaresipError):
                 await self._call.hangup()
 
@@ -90,15 +101,16 @@ class SipConnection(Connection):
                 self._unsent = self._unsent[taken // 2 :]
 
     def _on_event(self, event: baresip.StackEvent) -> None:
-        # Unlike `on_dtmf`, this event also reports keys sent by INFO.
+        # The stack sees no RTP, so these are the keys sent by INFO.
         if event.event is Event.CALL_DTMF_START and event.text:
             self.keys.append(event.text)
         elif event.event is Event.CALL_CLOSED:
             self.closed = True
+            self._hooks.forget(self._call.handle)
 
 
 @contextlib.asynccontextmanager
-async def sip_stack(host: str, port: int) -> AsyncIterator[Runtime]:
+async def sip_stack(host: str, port: int, hooks: Hooks) -> AsyncIterator[Runtime]:
     # The stack's own log names callers, and phone numbers stay out of ours.
     logging.getLogger("baresip").setLevel(logging.CRITICAL)
     listen = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
@@ -107,12 +119,12 @@ async def sip_stack(host: str, port: int) -> AsyncIterator[Runtime]:
         Config(
             net_interface=None if host in ("0.0.0.0", "::") else host,
             max_concurrent_calls=None,
-            rtp_timeout=_DEAD_CALL_SECONDS,
             expose_headers=(SYNTHETIC_HEADER,),
-            extra_config_text=f"sip_listen {listen}\nsip_transports udp,tcp\ncall_accept no\naudio_jitter_buffer_ms 60-200\n",
+            extra_config_text=f"sip_listen {listen}\nsip_transports udp,tcp\ncall_accept no\n",
         )
     )
     try:
+        hooks.install()
         yield runtime
     finally:
         await runtime.close()
@@ -130,13 +142,12 @@ class SipLine:
         host = self._free_address()
         hooks = Hooks(self._admission.admits, settings.public_address, is_loopback(host))
         await self._admission.look_up_provider()
-        async with sip_stack(host, settings.port) as runtime:
-            with hooks.installed():
-                agent = await UserAgent.create(runtime, account, transfer_policy="reject")
-                agent.on_incoming(lambda call: switchboard.ring(SipConnection(call)))
-                if settings.provider:
-                    await self._register(agent, settings.provider.domain)
-                yield settings.uri
+        async with sip_stack(host, settings.port, hooks) as runtime:
+            agent = await UserAgent.create(runtime, account, transfer_policy="reject")
+            agent.on_incoming(lambda call: switchboard.ring(SipConnection(call, hooks)))
+            if settings.provider:
+                await self._register(agent, settings.provider.domain)
+            yield settings.uri
 
     def _free_address(self) -> str:
         """The stack would share a taken UDP port without a word, so try it first."""

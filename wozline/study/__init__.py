@@ -1,0 +1,1 @@
+"""Running a study: its speakers, their consent and scenarios, and its progress."""
