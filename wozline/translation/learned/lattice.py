@@ -1,6 +1,7 @@
 """Reads a sentence as a lattice: each word as itself, as part of a value or a name, or as a known relative."""
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
@@ -42,6 +43,25 @@ class Reader:
         self.symbols = {word: symbol for symbol, word in enumerate(words) if symbol >= len(RESERVED)}
         self._readings, self._source, self._target = readings, source, target
         self._stems = sorted((unaccented(word), word) for word in self.symbols if word.isalpha())
+
+    def reworded(self, tokens: Sequence[str]) -> list[str]:
+        """Known words in place of an unknown one that is made of them: portarmelo, wi-fi, they'll."""
+        found: list[str] = []
+        for at, token in enumerate(tokens):
+            word = token.lower()
+            plain = word == token or not any(map(is_word, tokens[:at]))
+            if word in self.symbols or not plain or find_values([word], self._source):
+                found.append(token)
+                continue
+            matches = ((re.fullmatch(old, word), new) for old, new in self._source.rewordings)
+            texts = [
+                word.replace("-", ""),
+                word.replace("-", " "),
+                *(m.expand(new) for m, new in matches if m),
+            ]
+            known = (parts for parts in map(str.split, texts) if parts and set(parts) <= self.symbols.keys())
+            found += next(known, [token])
+        return found
 
     def read(self, tokens: Sequence[str], confidences: Mapping[str, float]) -> list[list[Edge]]:
         """The edges that leave each position."""

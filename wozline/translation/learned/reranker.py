@@ -1,6 +1,7 @@
 """Features of whole translations, by which the n-best list is ranked again."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
@@ -65,8 +66,10 @@ class Reranker:
         return reranker
 
     def learn(self, bitext: Bitext, weights: Array, effort: float) -> None:
-        self._forward.learn(bitext.source, bitext.target, weights, effort)
-        self._backward.learn(bitext.target, bitext.source, weights, effort)
+        with ThreadPoolExecutor(1) as thread:
+            backward = thread.submit(self._backward.learn, bitext.target, bitext.source, weights, effort)
+            self._forward.learn(bitext.source, bitext.target, weights, effort)
+            backward.result()
 
     def features(self, found: Candidates, asked: bool) -> Array:
         """A row for each candidate, with the columns of RERANKER."""

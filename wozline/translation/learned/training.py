@@ -51,9 +51,9 @@ WEIGHTS = {
     },
 }
 REACH = {"transducer": 0, "loglinear": 6}
-ORDERS = (7, 5, 7)  # of the models of the bilanguage, of words and of classes
+ORDERS = {"transducer": (10,), "loglinear": (5, 5, 7)}  # of the n-grams of the bilanguage, words and classes
 MOST_HELD_OUT, FEWEST_HELD_OUT = 800, 50
-TUNING_ROUNDS = 4
+TUNING_ROUNDS = 3
 
 
 def train(
@@ -125,7 +125,9 @@ def _build(manifest: Manifest, aligned: Aligned, arrays: dict[str, Array]) -> Mo
     texts = [(bilanguage.symbols, bilanguage.starts)]
     if not transducer:
         texts += [(s, bitext.target.starts) for s in (arrays["target"], arrays["classes"][arrays["target"]])]
-    automata = [_ngrams(*text, aligned, order) for text, order in zip(texts, ORDERS, strict=False)]
+    automata = [
+        _ngrams(*text, aligned, order) for text, order in zip(texts, ORDERS[manifest.engine], strict=True)
+    ]
     phrases = tabulate(aligned, bilanguage.spans, bilanguage.operations)
     arrays = arrays | {"bilanguage": bilanguage.symbols.astype(np.int32)}
     return Model(

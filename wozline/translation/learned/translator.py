@@ -64,7 +64,7 @@ class LearnedTranslator:
         words = text.split()
         if len(words) > 3 and all(word[0].isupper() for word in words if word[0].isalpha()):
             text = text.lower()  # capitals everywhere mark no names
-        for tokens in sentences(spoken(text, language)):
+        for tokens in map(self.decoder.reader.reworded, sentences(spoken(text, language))):
             if len(self._questions) and tokens[-1] not in STOPS and any(map(is_word, tokens)):
                 tokens = self._stopped(tokens, language)
             while len(tokens) > LONGEST_INPUT:

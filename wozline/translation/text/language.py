@@ -27,6 +27,7 @@ class Language:
     question_openers: str = "(?!)"
     months: list[str] = field(default_factory=list)
     weekdays: list[str] = field(default_factory=list)
+    rewordings: list[list[str]] = field(default_factory=list)  # of a word that a model does not know
     mends: list[list[str]] = field(default_factory=list)  # substitutions on the finished text
 
 
