@@ -1,4 +1,4 @@
-"""Which part of the corpus a call belongs to. It stays there however the corpus grows."""
+"""Which part of the corpus a speaker belongs to. They stay there however the corpus grows."""
 
 import hashlib
 from typing import Literal
@@ -6,7 +6,10 @@ from typing import Literal
 Split = Literal["train", "dev", "test"]
 
 
-def split_of(call: str) -> Split:
-    """A tenth each for test and dev. The hash is the same on every machine and in every run."""
-    tenth = int.from_bytes(hashlib.sha256(call.encode()).digest()[:8]) % 10
+def split_of(voice: str) -> Split:
+    """`voice` is a speaker's id, or the id of a guest's call.
+
+    A tenth each for test and dev. The hash is the same on every machine and in every run.
+    """
+    tenth = int.from_bytes(hashlib.sha256(voice.encode()).digest()[:8]) % 10
     return "test" if tenth == 0 else "dev" if tenth == 1 else "train"

@@ -10,6 +10,7 @@ class Connection(ABC):
 
     line: str  # stored with the call
     synthetic = False  # the caller has said that it is a program
+    token: str | None = None  # of the personal link that the caller came by, which stands for their code
 
     def __init__(self) -> None:
         self.keys: list[str] = []  # one item a press; the station finds in-band tones itself

@@ -1,4 +1,4 @@
-"""Calls, their events and turns, and every text of a turn."""
+"""Calls, their rounds, events, answers and turns, and every text of a turn."""
 
 from datetime import datetime
 from typing import Any
@@ -7,6 +7,16 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from wozline.corpus.tables.base import Base, now
+
+
+class Round(Base):
+    """A stretch of the collection. A call belongs to the last round that started before it."""
+
+    __tablename__ = "rounds"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    pilot: Mapped[bool] = mapped_column(default=False)
 
 
 class Call(Base):
@@ -22,6 +32,14 @@ class Call(Base):
     seconds: Mapped[float] = mapped_column(default=0)
     consented_at: Mapped[float | None]  # on the tracks' clock
     replayed: Mapped[int] = mapped_column(default=0)  # how many of its journal's entries are in the tables
+    consent_version: Mapped[str | None]
+    speaker_id: Mapped[str | None] = mapped_column(ForeignKey("speakers.id"), index=True)  # none for a guest
+    reference: Mapped[str | None] = mapped_column(index=True)  # with which a guest withdraws
+    scenario: Mapped[str | None]
+    finished: Mapped[bool] = mapped_column(default=False)  # the caller spoke, and the dialog came to its end
+    outcome: Mapped[str | None]  # success, partial or failure, as a person judged it
+    round: Mapped[str | None] = mapped_column(ForeignKey("rounds.name"), index=True)
+    pilot: Mapped[bool] = mapped_column(default=False)
 
     turns: Mapped[list["Turn"]] = relationship(
         back_populates="call", order_by="Turn.start", cascade="all, delete-orphan", passive_deletes=True
@@ -83,3 +101,17 @@ class Revision(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     turn: Mapped[Turn] = relationship(back_populates="revisions")
+
+
+class Answer(Base):
+    """One score of a questionnaire: on the keypad after a call, or on a speaker's page."""
+
+    __tablename__ = "answers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    questionnaire: Mapped[str]  # "keypad", which has a call, or "sus", which has a speaker
+    call_id: Mapped[str | None] = mapped_column(ForeignKey("calls.id", ondelete="CASCADE"), index=True)
+    speaker_id: Mapped[str | None] = mapped_column(ForeignKey("speakers.id", ondelete="CASCADE"), index=True)
+    question: Mapped[str]
+    score: Mapped[int]
+    created_at: Mapped[datetime] = mapped_column(default=now)
