@@ -89,6 +89,29 @@ def upgrade() -> None:
         sa.UniqueConstraint("token", name=op.f("uq_identities_token")),
     )
     op.create_table(
+        "scenarios",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("speaker_id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("condition", sa.String(), nullable=False),
+        sa.Column("task", sa.String(), nullable=False),
+        sa.Column("subtask", sa.String(), nullable=False),
+        sa.Column("slots", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("card", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speakers.id"], name=op.f("fk_scenarios_speaker_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_scenarios")),
+        sa.UniqueConstraint("speaker_id", "position", name=op.f("uq_scenarios_speaker_id_position")),
+    )
+    op.create_index(
+        op.f("ix_scenarios_condition_task_subtask"),
+        "scenarios",
+        ["condition", "task", "subtask"],
+        unique=False,
+    )
+    op.create_table(
         "tickets",
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("account_name", sa.String(), nullable=False),
