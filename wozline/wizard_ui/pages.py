@@ -1,0 +1,24 @@
+"""The console's pages. Each has its browser code in static/pages/NAME/, and its routes in routes/."""
+
+from dataclasses import dataclass
+
+from wozline.wizard_ui.routes import accounts, calls, live, memory, speech, studio, turns
+from wozline.wizard_ui.routing import ADMINS, EVERYONE, WIZARDS, Roles, Routes
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+    icon: str
+    roles: Roles  # who sees it in the navigation; each route checks for itself
+    routes: tuple[Routes, ...]
+
+
+PAGES = (
+    Page("live", "Live", "headset", WIZARDS, (live.routes, speech.routes)),
+    Page("calls", "Calls", "history", EVERYONE, (calls.routes, turns.routes)),
+    Page("memory", "Memory", "languages", EVERYONE, (memory.routes,)),
+    Page("studio", "Prompts", "audio-lines", ADMINS, (studio.routes,)),
+    Page("accounts", "Team", "users", ADMINS, (accounts.routes,)),
+)

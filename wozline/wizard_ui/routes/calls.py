@@ -1,0 +1,118 @@
+"""Recent calls, and their recordings."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from aiohttp import web
+from pydantic import Field, StringConstraints
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, selectinload
+
+from wozline.audio import g711
+from wozline.audio.files import HEADER_SIZE
+from wozline.audio.g711 import RATE, Samples
+from wozline.corpus import texts
+from wozline.corpus.files import TRACKS
+from wozline.corpus.replay import replay
+from wozline.corpus.store import Corpus
+from wozline.corpus.tables.calls import Call, Event, Turn
+from wozline.wizard_ui.recordings import stream_wav
+from wozline.wizard_ui.routing import EVERYONE, Routes, Visit
+
+CallId = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z_-]{1,64}$")]
+PAGE_SIZE = 50
+
+routes = Routes()
+
+
+@routes.get("/api/calls", EVERYONE)
+def recent_calls(visit: Visit, offset: Annotated[int, Field(ge=0, lt=2**31)] = 0) -> dict[str, Any]:
+    query = select(Call).order_by(Call.started_at.desc()).offset(offset).limit(PAGE_SIZE)
+    with visit.console.corpus.reading() as session:
+        calls = session.scalars(query.options(selectinload(Call.turns).selectinload(Turn.revisions)))
+        return {
+            "calls": [_summary(call) for call in calls],
+            "total": session.scalar(select(func.count()).select_from(Call)),
+            "page_size": PAGE_SIZE,
+        }
+
+
+@routes.get("/api/calls/{call}", EVERYONE)
+def one_call(visit: Visit, call: CallId) -> dict[str, Any]:
+    catch_up(visit.console.corpus, call)
+    with visit.console.corpus.reading() as session:
+        stored = session.get(Call, call, options=[selectinload(Call.turns).selectinload(Turn.revisions)])
+        if stored is None:
+            raise web.HTTPNotFound(text=f"There is no call {call}.")
+        events = session.scalars(select(Event).filter_by(call_id=call).order_by(Event.number))
+        return {
+            **_summary(stored),
+            "events": [{"kind": event.kind, "at": event.at, **event.details} for event in events],
+            "turns": [describe_turn(turn) for turn in stored.turns],
+        }
+
+
+@routes.get("/api/calls/{call}/audio", EVERYONE)
+async def call_audio(visit: Visit, call: CallId) -> web.StreamResponse:
+    """Both tracks, mixed."""
+    files = visit.console.corpus.files(call)
+    try:
+        length = min(files.track(track).stat().st_size for track in TRACKS) - HEADER_SIZE
+    except FileNotFoundError:
+        raise web.HTTPNotFound(text=f"There is no recording of call {call}.") from None
+
+    def mixed(start: int, end: int) -> Samples:
+        tracks = [g711.decode(files.span(track, start / RATE, end / RATE)) for track in TRACKS]
+        samples: Samples = np.sum(tracks, axis=0).clip(-32768, 32767).astype(np.int16)
+        return samples
+
+    return await stream_wav(visit.request, max(0, length), mixed)
+
+
+def catch_up(corpus: Corpus, call: str) -> None:
+    """The database may lag behind the journal of a call that is live or has only just ended."""
+    files = corpus.files(call)
+    if files.lease.exists() and files.journal.exists():
+        replay(corpus, call)
+
+
+def find_turn(session: Session, call: str, number: int) -> Turn:
+    if turn := texts.find_turn(session, call, number):
+        return turn
+    raise web.HTTPNotFound(text=f"Call {call} has no turn {number}.")
+
+
+def describe_turn(turn: Turn) -> dict[str, Any]:
+    best = texts.best_texts(turn)
+    transcript = texts.last_edit(turn, turn.language)
+    return {
+        **{name: getattr(turn, name) for name in ("number", "track", "language", "start", "end", "mode")},
+        "hypothesis": turn.hypothesis,
+        "flagged": turn.flagged,
+        "note": turn.note,
+        "texts": {
+            language: {
+                "text": text.text,
+                "layer": text.layer,
+                "author": text.author,
+                "version": text.version or 0,
+                # A person's translation of a transcript that has changed since.
+                "outdated": bool(text.version and transcript and text.id < transcript.id),
+            }
+            for language, text in best.items()
+        },
+    }
+
+
+def _summary(call: Call) -> dict[str, Any]:
+    spoken = [turn for turn in call.turns if turn.track == "caller"]
+    transcripts = [text for turn in spoken if (text := texts.best_texts(turn).get(turn.language))]
+    return {
+        **{name: getattr(call, name) for name in ("id", "started_at", "line", "status", "seconds")},
+        "synthetic": call.synthetic,
+        "assisted": any(turn.mode == "assisted" for turn in spoken),
+        "caller_turns": len(spoken),
+        "validated": sum(text.layer != "machine" for text in transcripts),
+        "flagged": sum(turn.flagged for turn in call.turns),
+        "first_words": next((text.text for text in transcripts if text.text), ""),
+    }
