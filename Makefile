@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench lock install system-packages
+
+demo: install
+	@test -d demo-study || $(BIN)/wozline init demo-study > /dev/null
+	@$(BIN)/wozline serve demo-study --sample-call
+
+install: .venv/installed
+
+test: system-packages lint
+	$(BIN)/python -m tests.rig.prepare
+	$(BIN)/pytest -n 3 --dist loadfile
+
+lint: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+# DATA is the folder of public data sets that docs/benchmarks.md describes.
+bench: system-packages .venv/installed-dev
+	$(BIN)/python -m benchmarks --data "$(DATA)"
+
+system-packages:
+	@scripts/system_packages.sh
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wozline needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements/station.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --no-compile --no-deps -r requirements/station.txt -e .
+	@touch $@
+
+.venv/installed-dev: requirements/dev.txt .venv/installed
+	$(BIN)/pip install --quiet --no-compile --no-deps -r requirements/dev.txt
+	@touch $@
+
+node_modules/.package-lock.json: package.json | system-packages
+	npm install --no-audit --no-fund
+	@touch $@
+
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(LOCK) --extra dev -o requirements/dev.txt
+	$(LOCK) -c requirements/dev.txt -o requirements/station.txt
