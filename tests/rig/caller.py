@@ -33,7 +33,9 @@ def header(message, name):
 class Caller:
     """Sends silence unless it is saying something. `heard` and `packets` hold what the station sent."""
 
-    def __init__(self, port, *, host="127.0.0.1", user="hotel", codec=PCMU, announced_port=None):
+    def __init__(
+        self, port, *, server="127.0.0.1", host="127.0.0.1", user="hotel", codec=PCMU, announced_port=None
+    ):
         self.loss = self.jitter = 0.0
         self.echo = None  # decibels and seconds
         self.muted = False  # no packets at all
@@ -41,8 +43,8 @@ class Caller:
         self.packets = []  # arrival time and µ-law
         self.hung_up = threading.Event()
         self.answered_at = self.ended_at = None
-        self._station, self._host, self._codec = ("127.0.0.1", port), host, codec
-        self._uri = self._target = f"sip:{user}@127.0.0.1:{port}"
+        self._station, self._host, self._codec = (server, port), host, codec
+        self._uri = self._target = f"sip:{user}@{server}:{port}"
         self._to, self._routes = f"<{self._uri}>", ""
         self._sip, self._rtp = udp_socket(host), udp_socket(host)
         self._announced_port = announced_port or self._rtp.getsockname()[1]

@@ -1,0 +1,59 @@
+"""Other people's SIP programs, each placing one call."""
+
+import json
+import socket
+import subprocess
+from pathlib import Path
+
+import soundfile
+
+from tests.rig.speech import silence
+from tests.rig.station import until
+from wozline.audio import g711
+from wozline.config.address import free_port
+
+
+def sipp(folder, port, ulaw, *options, calls=1):
+    (folder / "speech.ulaw").write_bytes(ulaw)
+    command = ["sipp", f"127.0.0.1:{port}", "-sf", Path(__file__).with_name("sipp_caller.xml"), "-s", "hotel"]
+    command += ["-i", "127.0.0.1", "-bind_local", "-mi", "127.0.0.1", "-ci", "127.0.0.1", "-p", free_port()]
+    command += ["-mp", free_port(), "-d", len(ulaw) // 8, "-m", calls, "-nostdin", *options]
+    done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True, timeout=280)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+
+
+def baresip(folder, port, ulaw):
+    """Debian's baresip consents by RFC 4733, and hangs up when its file ends."""
+    control = free_port()
+    soundfile.write(folder / "speech.wav", g711.decode(silence(2) + ulaw), g711.RATE)
+    (folder / "accounts").write_text("<sip:caller@127.0.0.1>;regint=0;audio_codecs=PCMA\n")
+    (folder / "config").write_text(
+        f"sip_listen 127.0.0.1:0\nnet_interface 127.0.0.1\nctrl_tcp_listen 127.0.0.1:{control}\n"
+        f"audio_source aufile,{folder}/speech.wav\naudio_player aubridge,none\naudio_alert aubridge,none\n"
+        "module_path /usr/lib/baresip/modules\nmodule g711.so\nmodule aufile.so\nmodule aubridge.so\n"
+        "module_app account.so\nmodule_app menu.so\nmodule_app ctrl_tcp.so\n"
+    )
+    with (
+        subprocess.Popen(["baresip", "-f", folder], stdin=subprocess.DEVNULL) as phone,
+        socket.socket() as link,
+    ):
+
+        def command(name, parameters):
+            message = json.dumps({"command": name, "params": parameters})
+            link.sendall(f"{len(message)}:{message},".encode())
+
+        def wait_for(event):
+            seen = b""
+            while event not in seen:
+                seen += (news := link.recv(4096))
+                assert news, seen
+
+        try:
+            until(lambda: link.connect_ex(("127.0.0.1", control)) == 0)
+            link.settimeout(60)
+            command("dial", f"sip:hotel@127.0.0.1:{port}")
+            wait_for(b"CALL_ESTABLISHED")
+            command("sndcode", "1")
+            wait_for(b"CALL_CLOSED")
+        finally:
+            phone.terminate()
