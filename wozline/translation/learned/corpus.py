@@ -13,7 +13,7 @@ import numpy as np
 from wozline.errors import WozlineError
 from wozline.translation.bitext import Pair
 from wozline.translation.ngrams import RESERVED, Array
-from wozline.translation.text.categories import NAME, Slot, find_values, is_article, looks_like_name
+from wozline.translation.text.categories import NAME, ORDINAL, Slot, find_values, is_article, looks_like_name
 from wozline.translation.text.language import Language
 from wozline.translation.text.style import Style
 from wozline.translation.text.tokens import STOPS, is_word, sentences, spoken
@@ -196,7 +196,8 @@ def _matches(
     ours = [slot for slot in find_values(words, source) if not is_article(slot, words, source)]
     theirs = find_values(lower, target) if ours else []
     same = [(s, t) for s in ours for t in theirs if s.value == t.value and s.kind == t.kind]
-    same = [(s, t) for s, t in same if s.value != "1" or s.category != "$NUMBER"]
+    # The words around "one" are singular, so it cannot stand for other numbers.
+    same = [(s, t) for s, t in same if s.value != "1" or ORDINAL in (s.category, t.category)]
     same += _copied_names(words, translation, lower)
     chosen, used_source, used_target = [], set[int](), set[int]()
     for s, t in sorted(same, key=lambda pair: sum(slot.start - slot.end for slot in pair)):

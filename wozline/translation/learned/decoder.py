@@ -21,6 +21,7 @@ PHRASE_FEATURES = (
     "lexical",
     "inverse_lexical",
     "rarity",
+    "entry",
     "dropped",
     "invented",
     "words",
@@ -110,7 +111,8 @@ class Decoder:
 
     def _options(self, tokens: Sequence[str], edges: list[list[Edge]]) -> tuple[list[Match], Array, Array]:
         """For each option: its match, its row of the phrase table or -1, and its features."""
-        phrases, matches = self.model.phrases, self._matches(edges, "," in tokens)
+        punctuated = "," in tokens
+        phrases, matches = self.model.phrases, self._matches(edges, punctuated)
         keys = np.array([match.key for match in matches], np.uint64)
         first = np.searchsorted(phrases.keys, keys)
         counts = np.searchsorted(phrases.keys, keys, "right") - first
@@ -145,7 +147,9 @@ class Decoder:
             grown = []
             for match in frontier:
                 steps = list(edges[match.end]) if match.end < len(edges) else []
-                if comma and not (match.edges and match.edges[-1].symbol == comma):
+                if comma and (
+                    match.edges[-1].symbol != comma if match.edges else match.start and not punctuated
+                ):
                     steps.append(Edge(match.end, match.end, comma, ADDED_COMMA * punctuated))
                 for edge in steps:
                     if edge.symbol > UNKNOWN:
@@ -157,7 +161,7 @@ class Decoder:
                         ]
             begun = contains(self.model.phrases.prefixes, np.array([m.key for m in grown], np.uint64))
             frontier = [match for match, begins in zip(grown, begun.tolist(), strict=True) if begins]
-            found += [match for match in frontier if match.end > match.start]
+            found += [m for m in frontier if (m.edges[-1].start if punctuated else m.start) < m.end]
         return found
 
     def _piece(self, tokens: Sequence[str], match: Match, row: int) -> Piece:

@@ -100,10 +100,12 @@ class Reader:
                 continue
             if slot.end > slot.start + 1:
                 yield slot, [1.0]
-            elif slot.category == NUMBER and slot.value == "1":
-                yield slot, [0.05]
             else:
-                yield slot, [(readings.value[word] + 1) / (readings.value[word] + readings.plain[word] + 1)]
+                prior = 0.05 if slot[:2] == (NUMBER, "1") else 1
+                yield (
+                    slot,
+                    [(readings.value[word] + prior) / (readings.value[word] + readings.plain[word] + 1)],
+                )
 
     def _names(self, tokens: Sequence[str], words: Sequence[str]) -> Iterator[tuple[Slot, list[float]]]:
         readings = self._readings

@@ -18,7 +18,7 @@ from wozline.translation.learned.phrases import Phrases
 from wozline.translation.ngrams import Array, Automaton
 from wozline.translation.text.style import Style
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, WORDS, TABLES = FILES = ("model.json", "words.json", "tables.safetensors")
 
 

@@ -99,12 +99,14 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
     mass = np.bincount(pair, weights)
     source_mass = np.bincount(by_source, mass)[by_source]
     direct = np.log(mass / source_mass)
+    entries = np.bincount(pair, _is_entry(aligned, spans)) > 0
     features = [
         direct,
         np.log(mass / np.bincount(by_target, mass)[by_target]),
         lexical[shown],
         inverse_lexical[shown],
         -1 / np.bincount(pair),
+        entries * (pairs.source_end - pairs.source_start),
         source.stray[pairs.source_end] - source.stray[pairs.source_start],
         target.stray[pairs.target_end] - target.stray[pairs.target_start],
         pairs.target_end - pairs.target_start,
@@ -115,7 +117,7 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
     usual = ((np.bincount(by_source, asked)[by_source] + 0.5) / (source_mass + 1))[:, None] * [-1, 1] + [1, 0]
     moods = np.log((np.stack([mass - asked, asked], 1) + usual) / (mass[:, None] + 1) / usual)
 
-    order = np.lexsort((-(direct + 0.2 * best), keys))
+    order = np.lexsort((-(direct + 0.2 * best + 5 * entries), keys))
     rank = np.arange(len(order)) - np.searchsorted(keys[order], keys[order])
     kept = order[rank < MOST_TRANSLATIONS]
     distinct = pairs.select(order[rank == 0])
@@ -131,6 +133,16 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
         moods=moods[kept].astype(np.float16),
         inside=_inside(aligned, pairs.select(kept)),
     )
+
+
+def _is_entry(aligned: Aligned, spans: Spans) -> Array:
+    """Whether each span is the whole of a dictionary entry."""
+    bitext = aligned.bitext
+    sentence = bitext.source.sentence[spans.source_start]
+    source = spans.source_end - spans.source_start == np.diff(bitext.source.starts)[sentence]
+    target = spans.target_end - spans.target_start == np.diff(bitext.target.starts)[sentence]
+    whole: Array = bitext.fragments[sentence] & source & target
+    return whole
 
 
 def _linked_reach(aligned: Aligned, nth: Array) -> tuple[Array, Array, Array]:

@@ -217,7 +217,7 @@ def _admit(stack: Array, earlier: Array, final: bool) -> float:
     new, worst, worst_alike, alike = stack[beam], 0, -1, 0
     for place in range(beam):
         other = stack[place]
-        if other.said == new.said and other.covered == new.covered:
+        if other.said == new.said and (final or other.memory == new.memory):
             worst, alike = place, 0
             break
         if other.promise < stack[worst].promise:

@@ -38,7 +38,8 @@ def analyse(text: str, language: str) -> Sentence:
     found = [found[at] for at in fluent([tidy(match[0]) or " " for match in found], rules(language))]
     tokens = [tidy(match[0]) or " " for match in found]
     words = [token.lower() for token in tokens]
-    values = [s for s in find_values(words, rules(language)) if not is_article(s, words, rules(language))]
+    # The word for one doubles as an article, and the words around it are singular.
+    values = [slot for slot in find_values(words, rules(language)) if slot[:3] != (NUMBER, "1", "words")]
     taken = {at for slot in values for at in range(slot.start, slot.end)}
     slots = sorted(disjoint([*values, *_names(tokens, taken, rules(language))]), key=lambda slot: slot.start)
     for slot in reversed(slots):
@@ -48,8 +49,8 @@ def analyse(text: str, language: str) -> Sentence:
 
 
 def is_article(slot: Slot, words: Sequence[str], language: Language) -> bool:
-    """The word for one is no slot: it doubles as an article, and the words around it are singular."""
-    return slot.end == slot.start + 1 and words[slot.start] in language.numbers.one
+    """Whether the slot is a word for one that mostly serves as an article."""
+    return slot.end == slot.start + 1 and words[slot.start] in language.numbers.one[1:]
 
 
 def _names(tokens: Sequence[str], taken: set[int], language: Language) -> Iterator[Slot]:
