@@ -8,7 +8,7 @@ import functools
 from collections import Counter
 from contextlib import AbstractAsyncContextManager
 
-from aiohttp import WSCloseCode, web
+from aiohttp import WSCloseCode, hdrs, web
 
 from wozline.audio.g711 import RATE
 from wozline.client.lines.line import Connection, Switchboard
@@ -20,6 +20,7 @@ from wozline.web.sockets import Allowance, Socket, accept, new_websocket
 
 MAX_MESSAGE = 4096  # bytes
 CALLS_PER_VISITOR = 4
+_MAX_TOKEN = 128
 _KEYS = frozenset("0123456789*#")
 _BURST_SECONDS = 10  # a mobile network holds audio back, and then delivers it all at once
 
@@ -27,8 +28,9 @@ _BURST_SECONDS = 10  # a mobile network holds audio back, and then delivers it a
 class BrowserConnection(Connection):
     line = "browser"
 
-    def __init__(self, socket: Socket) -> None:
+    def __init__(self, socket: Socket, token: str | None) -> None:
         super().__init__()
+        self.token = token
         self._socket = socket
         self._received = bytearray()
         self._answered = False
@@ -94,9 +96,11 @@ class BrowserLine:
         return web.json_response({"name": self._study.name, "language": self._study.language})
 
     async def _call(self, switchboard: Switchboard, request: web.Request) -> web.WebSocketResponse:
-        websocket, caller = new_websocket(MAX_MESSAGE), visitor(request)
+        # A personal link's token comes as the subprotocol, which proxies do not log as they do a URL.
+        token = request.headers.get(hdrs.SEC_WEBSOCKET_PROTOCOL, "")[:_MAX_TOKEN]
+        websocket, caller = new_websocket(MAX_MESSAGE, token), visitor(request)
         async with accept(request, websocket, Allowance(100, 60 * _BURST_SECONDS)) as socket:
-            connection = BrowserConnection(socket)
+            connection = BrowserConnection(socket, token or None)
             if self._calls[caller] >= CALLS_PER_VISITOR and not is_loopback(caller):
                 await connection.refuse()
                 return websocket

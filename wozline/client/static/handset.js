@@ -14,6 +14,7 @@ export class Handset {
   level = signal(0);
   answeredAt = 0;
   #socket = null;
+  #finish = null;
 
   get active() {
     return ["calling", "talking"].includes(this.state.value);
@@ -41,7 +42,8 @@ export class Handset {
     }
     // A mobile whose screen goes dark takes the microphone away.
     const awake = navigator.wakeLock?.request().catch(() => null);
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/call`);
+    const token = location.hash.match(/^#([\w-]{1,128})$/)?.[1] ?? [];
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/call`, token);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {
@@ -63,8 +65,6 @@ export class Handset {
     };
     socket.onclose = ({ code }) => this.#finish(code === 1000 ? "ended" : "lost");
   }
-
-  #finish = null;
 
   hangUp() {
     this.#finish?.("hung-up");

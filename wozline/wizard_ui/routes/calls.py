@@ -13,6 +13,7 @@ from wozline.audio.files import HEADER_SIZE
 from wozline.audio.g711 import RATE, Samples
 from wozline.corpus import texts
 from wozline.corpus.files import TRACKS
+from wozline.corpus.markup import plain_text
 from wozline.corpus.replay import replay
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Event, Turn
@@ -92,7 +93,7 @@ def describe_turn(turn: Turn) -> dict[str, Any]:
         "note": turn.note,
         "texts": {
             language: {
-                "text": text.text,
+                "text": plain_text(text),
                 "layer": text.layer,
                 "author": text.author,
                 "version": text.version or 0,
@@ -114,5 +115,5 @@ def _summary(call: Call) -> dict[str, Any]:
         "caller_turns": len(spoken),
         "validated": sum(text.layer != "machine" for text in transcripts),
         "flagged": sum(turn.flagged for turn in call.turns),
-        "first_words": next((text.text for text in transcripts if text.text), ""),
+        "first_words": next((plain_text(text) for text in transcripts if text.text), ""),
     }

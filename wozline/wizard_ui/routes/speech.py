@@ -46,7 +46,7 @@ class ToTranslate(BaseModel):
     target: Language
 
 
-@routes.get("/api/prompts", WIZARDS)
+@routes.get("/api/prompts", EVERYONE)
 def list_prompts(visit: Visit) -> dict[str, Any]:
     repertoire, fault = visit.console.repertoire()
     return {

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
@@ -17,7 +17,7 @@ from wozline.protocol.requests import MAX_TEXT_LENGTH, Language
 from wozline.wizard_ui.recordings import send_wav
 from wozline.wizard_ui.routes.calls import CallId, catch_up, describe_turn, find_turn
 from wozline.wizard_ui.routes.speech import translations_of
-from wozline.wizard_ui.routing import EVERYONE, Routes, Visit, json_response
+from wozline.wizard_ui.routing import EVERYONE, WIZARDS, Routes, Visit, json_response
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Text = Annotated[
@@ -44,33 +44,26 @@ class _Conflict(Exception):
         self.field, self.author = field, author
 
 
-@routes.post(f"{_TURN}/texts", EVERYONE)
+@routes.post(f"{_TURN}/texts", WIZARDS)
 async def validate(visit: Visit, call: CallId, number: Number, body: dict[Language, Edit]) -> web.Response:
     """The transcript, alone or with translations. A translation is right only for the text beside it."""
-    study, author = visit.console.study, visit.user.name
-    layer: Literal["wizard", "reviewed"] = "reviewed" if visit.user.role == "transcriber" else "wizard"
-    languages = {study.language, study.wizard_language, *study.translate_to}
+    languages, author = _languages(visit), visit.user.name
 
     def save(session: Session, turn: Turn) -> str:
         if turn.language not in body or not body.keys() <= {turn.language, *languages}:
             raise WozlineError(f'Send the transcript ("{turn.language}"), and only the study\'s languages.')
         before = texts.best_texts(turn)
+        if reviewed := [text for text in before.values() if text.layer == "reviewed"]:
+            raise WozlineError(f"{reviewed[0].author} has reviewed this turn, so it is closed to wizards.")
         changed = {key for key, edit in body.items() if key not in before or before[key].text != edit.text}
         reworded = turn.language in changed
-        for language in sorted(body, key=lambda language: language != turn.language):
-            edit, old = body[language], before.get(language)
-            if old and old.layer == "reviewed" and layer != "reviewed":
-                if language in changed:
-                    raise WozlineError(f"{old.author} has reviewed this text, so a wizard cannot change it.")
-            elif language != turn.language or reworded or (old and old.layer != layer):
-                try:
-                    texts.revise(
-                        session, turn, language, edit.text, layer=layer, author=author, seen=edit.seen
-                    )
-                except texts.StaleRevision as stale:
-                    raise _Conflict(language, stale.author) from None
-        # What was remembered for the old wording is dropped, by remembering a blank in its place.
+        # A transcript that is validated already gets no new version, which would outdate its translations.
+        if reworded or not before[turn.language].version:
+            _revise(session, turn, turn.language, body[turn.language], author)
         for language in (languages if reworded else body.keys()) - {turn.language}:
+            if language in body:
+                _revise(session, turn, language, body[language], author)
+            # A blank drops what was remembered for the old wording.
             memory.remember(
                 session,
                 turn,
@@ -79,23 +72,22 @@ async def validate(visit: Visit, call: CallId, number: Number, body: dict[Langua
                 source=body[turn.language].text,
                 target=body[language].text if language in body else "",
                 author=author,
-                layer=layer,
+                layer="wizard",
             )
         return "edit" if changed else "validate"
 
     return await _change(visit, call, number, save)
 
 
-@routes.post(f"{_TURN}/translations", EVERYONE)
+@routes.post(f"{_TURN}/translations", WIZARDS)
 async def translate_again(visit: Visit, call: CallId, number: Number) -> web.Response:
     """Bring the machine's translations up to the transcript."""
-    study = visit.console.study
     turn = await asyncio.to_thread(_read, visit, call, number)
     source = turn["language"]
     wording = turn["texts"].get(source, {}).get("text", "")
     fresh = {
         target: await translations_of(visit.console, wording, source, target)
-        for target in {study.language, study.wizard_language, *study.translate_to} - {source}
+        for target in _languages(visit) - {source}
     }
 
     def save(_session: Session, turn: Turn) -> None:
@@ -131,6 +123,18 @@ async def turn_audio(visit: Visit, call: CallId, number: Number) -> web.StreamRe
     ulaw = await asyncio.to_thread(span, turn["track"], turn["start"], turn["end"])
     visit.console.hub.command(Acted(call=call, wizard=visit.user.name, action="replay", turn=number))
     return await send_wav(visit.request, g711.decode(ulaw))
+
+
+def _languages(visit: Visit) -> set[str]:
+    study = visit.console.study
+    return {study.language, study.wizard_language, *study.translate_to}
+
+
+def _revise(session: Session, turn: Turn, language: str, edit: Edit, author: str) -> None:
+    try:
+        texts.revise(session, turn, language, edit.text, layer="wizard", author=author, seen=edit.seen)
+    except texts.StaleRevision as stale:
+        raise _Conflict(language, stale.author) from None
 
 
 def _read(visit: Visit, call: str, number: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "/web/ui.js";
+import { useLayoutEffect, useMemo, useRef } from "/web/ui.js";
 
 const FIELDS = "input, textarea, select, audio";
 const RUN_ON_MILLISECONDS = 1000;
@@ -7,15 +7,14 @@ let typedAt = Number.NEGATIVE_INFINITY;
 
 /**
  * Binds { key: action } while its component is shown. Keys are named as by `event.key`, with "Shift+"
- * before those that are no character. An action that returns false leaves the key to earlier bindings.
+ * before those that are no character. An action that returns false leaves the key to components shown later.
  */
 export function useKeys(bindings) {
   const layer = useRef();
   layer.current = bindings;
-  useLayoutEffect(() => {
-    layers.unshift(layer);
-    return () => layers.splice(layers.indexOf(layer), 1);
-  }, []);
+  // Joining while rendering puts a component before those inside it, which effects would not.
+  useMemo(() => layers.push(layer), []);
+  useLayoutEffect(() => () => layers.splice(layers.indexOf(layer), 1), []);
 }
 
 /** Gives the keyboard back to the hotkeys. */

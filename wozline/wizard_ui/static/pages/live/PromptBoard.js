@@ -1,0 +1,126 @@
+import { html, Icon, signal, useRef, useState } from "/web/ui.js";
+import { order } from "../../calls/desk.js";
+import { byTask, catalogue, glossOf, preview } from "../../calls/prompts.js";
+import { attempt, Key, leaveField, sounding, toast, useKeys } from "../../components/index.js";
+import { session } from "../../shell/session.js";
+import { likelyNext, PLACES, search } from "./likely.js";
+import { refusal } from "./playing.js";
+import { SlotDialog } from "./SlotDialog.js";
+
+const pointedAt = signal(null);
+
+function Gloss({ prompt }) {
+  return glossOf(prompt)
+    .split(/\{(\w+)\}/)
+    .map((piece, place) => (place % 2 ? html`<span class="slot">${piece}</span>` : piece));
+}
+
+function Row({ prompt, call, faded, onPlay, onPreview }) {
+  const point = () => (pointedAt.value = prompt);
+  return html`<li data-faded=${faded || null} aria-current=${call?.playing.value?.prompt === prompt.name}
+    onMouseEnter=${point} onFocusIn=${point}>
+    <button class="play" onClick=${() => onPlay(prompt)}>
+      ${prompt.hotkey ? html`<${Key} name=${prompt.hotkey} />` : html`<span class="no-key" />`}
+      <span class="clip"><${Gloss} prompt=${prompt} /></span>
+    </button>
+    <button class="preview" tabindex="-1" aria-label="Preview ${prompt.name}" title="Hear it yourself"
+      onClick=${() => onPreview(prompt)}>
+      <${Icon} name=${sounding.value === prompt.name ? "square" : "volume-2"} />
+    </button>
+  </li>`;
+}
+
+function Shortlist({ call, found, chosen, onPlay }) {
+  const prompts =
+    found?.slice(0, PLACES) ??
+    likelyNext(call?.live ? call : null, catalogue.value, session.peek().study.wizard_language);
+  useKeys({ " ": () => (prompts[0] ? onPlay(prompts[0]) : false) });
+  return html`<div class="shortlist" role="group" aria-label=${found ? "Prompts found" : "Likely next"}>
+    ${prompts.map(
+      (prompt, place) => html`<button key=${prompt.name} class="card" aria-current=${place === chosen}
+        onClick=${() => onPlay(prompt)} onMouseEnter=${() => (pointedAt.value = prompt)}>
+        <span class="words"><${Gloss} prompt=${prompt} /></span>
+        <span class="row">
+          ${prompt.hotkey && html`<${Key} name=${prompt.hotkey} />`}
+          ${place === chosen && html`<${Key} name=${found ? "Enter" : " "} />`}
+        </span>
+      </button>`,
+    )}
+    ${!prompts.length && html`<p class="muted">${found ? "No prompt has these words." : "During a call, the likely next prompts appear here."}</p>`}
+  </div>`;
+}
+
+function Wording() {
+  const prompt = pointedAt.value;
+  const { language } = session.peek().study;
+  if (!prompt) return html`<footer class="muted">Point at a prompt to read all of it.</footer>`;
+  return html`<footer>
+    <p class="clip">${glossOf(prompt)}</p>
+    <p class="clip muted" lang=${language}>${prompt.text}</p>
+  </footer>`;
+}
+
+export function PromptBoard({ call }) {
+  const { prompts } = catalogue.value;
+  const [query, setQuery] = useState("");
+  const [chosen, choose] = useState(0);
+  const [filling, fill] = useState(null);
+  const input = useRef();
+  const found = query.trim() ? search(prompts, query) : null;
+
+  const listen = (prompt) => (prompt.slots.length ? fill(prompt) : attempt(() => preview(prompt)));
+  function play(prompt) {
+    if (refusal(call)) return toast(refusal(call));
+    if (prompt.slots.length) fill(prompt);
+    else order("play", call, { prompt: prompt.name });
+  }
+  function click(prompt) {
+    (call?.live ? play : listen)(prompt);
+    if (document.activeElement === input.current) leaveField();
+  }
+  function look(text) {
+    setQuery(text);
+    choose(0);
+  }
+  function onKeyDown(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const places = Math.min(PLACES, found?.length ?? 0);
+    if (step && places) choose((chosen + step + places) % places);
+    else if (event.key === "Enter" && places) (event.shiftKey ? listen : click)(found[chosen]);
+    else if (event.key === "Escape") leaveField();
+    else return;
+    event.preventDefault();
+  }
+  const hotkeys = prompts
+    .filter((prompt) => prompt.hotkey)
+    .map((prompt) => [prompt.hotkey, () => play(prompt)]);
+  useKeys({ ...Object.fromEntries(hotkeys), "/": () => input.current.focus() });
+
+  return html`<section class="board" aria-label="Prompts">
+    <header class="row">
+      <h2 class="eyebrow grow">${found ? `${found.length} found` : "Likely next"}</h2>
+      <div class="entry">
+        <${Icon} name="search" />
+        <input ref=${input} aria-label="Search prompts" placeholder="Search prompts" autocomplete="off" value=${query}
+          onInput=${(event) => look(event.target.value)} onKeyDown=${onKeyDown} onBlur=${() => look("")} />
+        <${Key} name="/" />
+      </div>
+    </header>
+    <${Shortlist} call=${call} found=${found} chosen=${chosen} onPlay=${click} />
+    <div class="tasks"><div>
+      ${byTask(prompts).map(
+        ([task, members]) => html`<div class="task" key=${task}>
+          <h3 class="eyebrow">${task}</h3>
+          <ul>
+            ${members.map(
+              (prompt) => html`<${Row} key=${prompt.name} prompt=${prompt} call=${call}
+                faded=${found && !found.includes(prompt)} onPlay=${click} onPreview=${listen} />`,
+            )}
+          </ul>
+        </div>`,
+      )}
+    </div></div>
+    <${Wording} />
+    ${filling && html`<${SlotDialog} prompt=${filling} call=${call} onClose=${() => fill(null)} />`}
+  </section>`;
+}
