@@ -18,7 +18,7 @@ from wozline.audio.files import wav_bytes
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.section import describe
 from wozline.errors import WozlineError
-from wozline.prompts.catalogue import MAX_SECONDS, Prompt, _cross_faults, load_catalogue
+from wozline.prompts.catalogue import MAX_SECONDS, Prompt, cross_faults, load_catalogue
 
 SPEECH_LEVEL = 10 ** (-20 / 20)  # RMS while speaking, of full scale; usual on telephone networks
 _PEAK = 10 ** (-1 / 20)
@@ -112,7 +112,7 @@ class Studio:
             _replace(path, text.encode())
 
     def _check(self, prompts: dict[str, Prompt]) -> None:
-        if faults := _cross_faults(prompts):
+        if faults := cross_faults(prompts):
             raise WozlineError("Not saved: " + " ".join(faults))
         try:
             self.check_dialog([name for name, prompt in prompts.items() if prompt.audio])
