@@ -10,6 +10,7 @@ from wozline.translation.grammar.spelling import Spelling
 
 START = "START"
 GLOSSARY = "GLOSSARY"
+GENERAL = "GENERAL"
 MOST_RULES_A_SENTENCE = 100
 # Stands in a side's text where a reference was; the reader refuses control characters.
 GAP = "\0"

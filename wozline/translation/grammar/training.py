@@ -4,17 +4,21 @@ from collections.abc import Iterator
 
 from wozline.translation.grammar.generator import Category, Entry, Generator
 from wozline.translation.grammar.notation import CHOICE_MARK
-from wozline.translation.grammar.scheme import GLOSSARY, Grammar
+from wozline.translation.grammar.scheme import GENERAL, GLOSSARY, Grammar
 from wozline.translation.grammar.wording import Node
 
-SENTENCES = 16_000
+SENTENCES = 12_000
+GENERAL_SENTENCES = 24_000
 
 
 def training_pairs(grammar: Grammar, source: str, target: str, seed: int = 0) -> list[tuple[str, str]]:
     """Every wording, option and glossary form at least once, with sampled sentences for their frequencies."""
     generator = Generator(grammar, source, target, seed)
-    covering = dict.fromkeys(map(generator.texts, _covering_nodes(generator)))
-    pairs = [pair for pair in [*covering, *(generator.pair() for _ in range(SENTENCES))] if all(pair)]
+    pairs = list(dict.fromkeys(map(generator.texts, _covering_nodes(generator))))
+    pairs += [generator.pair() for _ in range(SENTENCES)]
+    if general := generator.categories.get(GENERAL):
+        pairs += [generator.texts(generator.derive(general)) for _ in range(GENERAL_SENTENCES)]
+    pairs = list(filter(all, pairs))
     generator.random.shuffle(pairs)
     return pairs
 
