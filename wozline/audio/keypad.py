@@ -60,7 +60,7 @@ class Keypad:
         samples = g711.decode(self._audio).astype(np.float32)
         starts = range(0, len(samples) - _WINDOW + 1, _HOP)
         self._audio = self._audio[len(starts) * _HOP :]
-        pressed = []
+        pressed: list[str] = []
         for start in starts:
             key = _key_in(samples[start : start + _WINDOW])
             self._windows = self._windows + 1 if key == self._candidate else 1

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wozline.cli.station import Folder
+from wozline.errors import WozlineError
 
 app = typer.Typer()
 
@@ -52,6 +53,34 @@ def calls(
     settle(corpus)
     for listed in list_calls(corpus):
         print(json.dumps(listed, ensure_ascii=False) if as_json else describe_call(listed))
+
+
+@app.command()
+def recognise(
+    folder: Folder,
+    model: Annotated[
+        str | None, typer.Option(help="A Whisper's hub name or folder; else the study's.")
+    ] = None,
+) -> None:
+    """Recognise every turn that another model heard. People's texts stay, and a second run resumes."""
+    import asyncio
+    import os
+
+    from wozline.cli.progress import progress_bar
+    from wozline.config.study import load_study
+    from wozline.operations.recognising import recognise_corpus
+
+    study = load_study(folder)
+    if model:
+        named = str(Path(model).resolve()) if Path(model).is_dir() else model
+        study = study.model_copy(
+            update={"recognition": study.recognition.model_copy(update={"model": named})}
+        )
+    os.nice(15)  # calls may be going on
+    with progress_bar("Recognising turns") as advance:
+        refused = asyncio.run(recognise_corpus(study, advance))
+    if refused:
+        raise WozlineError("\n".join(refused))
 
 
 def describe_call(listed: dict[str, Any]) -> str:

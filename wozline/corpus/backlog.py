@@ -33,8 +33,16 @@ def claim(corpus: Corpus) -> WaitingTurn | None:
         if (turn := session.scalar(due.with_for_update(skip_locked=True))) is None:
             return None
         turn.due_at = now() + timedelta(seconds=LEASE_SECONDS)
-    ulaw = corpus.files(turn.call_id).span(turn.track, turn.start, turn.end)
-    return WaitingTurn(turn.id, turn.call_id, turn.number, turn.language, ulaw)
+    return load(corpus, turn.id)
+
+
+def load(corpus: Corpus, turn_id: int) -> WaitingTurn | None:
+    """None if the turn has been deleted meanwhile."""
+    with corpus.reading() as session:
+        if (turn := session.get(Turn, turn_id)) is None:
+            return None
+        ulaw = corpus.files(turn.call_id).span(turn.track, turn.start, turn.end)
+        return WaitingTurn(turn.id, turn.call_id, turn.number, turn.language, ulaw)
 
 
 def postpone(corpus: Corpus, waiting: WaitingTurn, seconds: float) -> None:

@@ -69,6 +69,8 @@ def add_hypothesis(turn: Turn, hypothesis: Hypothesis) -> None:
     turn.hypothesis = hypothesis.model_dump(mode="json")
     turn.due_at = None
     add_machine_text(turn, turn.language, hypothesis.text, hypothesis.model)
+    # The translation of a corrected transcript is better than that of any hypothesis.
+    kept = best_texts(turn) if last_edit(turn, turn.language) else {}
     for language, translations in hypothesis.translations.items():
-        if translations:
+        if translations and language not in kept:
             add_machine_text(turn, language, translations[0].text, translations[0].engine)
