@@ -31,6 +31,29 @@ def upgrade() -> None:
     op.create_index(op.f("ix_audit_actor"), "audit", ["actor"], unique=False)
     op.create_index(op.f("ix_audit_subject"), "audit", ["subject"], unique=False)
     op.create_table(
+        "lexicon",
+        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("word", sa.String(), nullable=False),
+        sa.Column("variant", sa.Integer(), nullable=False),
+        sa.Column("phonemes", sa.String(), nullable=False),
+        sa.Column("non_word", sa.Boolean(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("language", "word", "variant", name=op.f("pk_lexicon")),
+    )
+    op.create_table(
+        "releases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=True),
+        sa.Column("path", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=True),
+        sa.Column("statistics", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_releases")),
+        sa.UniqueConstraint("name", name=op.f("uq_releases_name")),
+    )
+    op.create_table(
         "rounds",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
@@ -70,6 +93,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_calls_reference"), "calls", ["reference"], unique=False)
     op.create_index(op.f("ix_calls_round"), "calls", ["round"], unique=False)
+    op.create_index(op.f("ix_calls_scenario"), "calls", ["scenario"], unique=False)
     op.create_index(op.f("ix_calls_speaker_id"), "calls", ["speaker_id"], unique=False)
     op.create_index(op.f("ix_calls_started_at"), "calls", ["started_at"], unique=False)
     op.create_table(
@@ -87,6 +111,25 @@ def upgrade() -> None:
         sa.UniqueConstraint("code", name=op.f("uq_identities_code")),
         sa.UniqueConstraint("number", name=op.f("uq_identities_number")),
         sa.UniqueConstraint("token", name=op.f("uq_identities_token")),
+    )
+    op.create_table(
+        "imported_speakers",
+        sa.Column("label", sa.String(), nullable=False),
+        sa.Column("speaker_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speakers.id"], name=op.f("fk_imported_speakers_speaker_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("label", name=op.f("pk_imported_speakers")),
+    )
+    op.create_index(
+        op.f("ix_imported_speakers_speaker_id"), "imported_speakers", ["speaker_id"], unique=False
+    )
+    op.create_table(
+        "released_calls",
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("release_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["release_id"], ["releases.id"], name=op.f("fk_released_calls_release_id")),
+        sa.PrimaryKeyConstraint("call_id", "release_id", name=op.f("pk_released_calls")),
     )
     op.create_table(
         "scenarios",
@@ -213,3 +256,20 @@ def upgrade() -> None:
             "turn_id", "language", "version", name=op.f("uq_revisions_turn_id_language_version")
         ),
     )
+    op.create_table(
+        "alignments",
+        sa.Column("translation_id", sa.Integer(), nullable=False),
+        sa.Column("transcript_id", sa.Integer(), nullable=False),
+        sa.Column("links", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["transcript_id"], ["revisions.id"], name=op.f("fk_alignments_transcript_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["translation_id"],
+            ["revisions.id"],
+            name=op.f("fk_alignments_translation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("translation_id", name=op.f("pk_alignments")),
+    )
+    op.create_index(op.f("ix_alignments_transcript_id"), "alignments", ["transcript_id"], unique=False)
