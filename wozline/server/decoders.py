@@ -10,10 +10,16 @@ import numpy as np
 import onnxruntime
 
 from wozline.server.features import Floats
+from wozline.server.padding import Encoded
 
 AUDIO_GRAPH, TEXT_GRAPH = "decoder-audio.onnx", "decoder-text.onnx"
 HEAD_SIZE = 64  # in every Whisper
 _LONGEST_GUESS = 12  # tokens of a draft checked in one pass
+
+
+def batch_of(matrix: Floats) -> Any:
+    """A matrix as CTranslate2 takes it."""
+    return ctranslate2.StorageView.from_array(matrix[None])
 
 
 class Step(NamedTuple):
@@ -46,9 +52,9 @@ class Decoder(Protocol):
 class PlainDecoder:
     """CTranslate2's decoder, for a GPU and for folders that were converted elsewhere."""
 
-    def __init__(self, model: Any, encoded: Any, specials: list[int]):
+    def __init__(self, model: Any, encoded: Encoded, specials: list[int]):
         self._model = model
-        self._encoded = encoded
+        self._encoded = batch_of(encoded.expanded())
         self._specials = specials
 
     def decode(
@@ -67,9 +73,9 @@ class PlainDecoder:
 
 
 class Graphs:
-    def __init__(self, folder: Path, end: int, threads: int):
+    def __init__(self, folder: Path, end: int):
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # An arena would keep the longest turn's memory for good.
         self.audio, self.text = (
             onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
@@ -78,16 +84,17 @@ class Graphs:
         config = json.loads((folder / "config.json").read_bytes())
         self.end = end
         self.never = [token for token in config["suppress_ids"] if token < end]
-        self.never_first = [token for token in config["suppress_ids_begin"] if token <= end]
+        self.never_first = self.never + [token for token in config["suppress_ids_begin"] if token <= end]
 
 
 class GraphDecoder:
     """Remembers its last text, so that another with the same beginning costs only the rest."""
 
-    def __init__(self, graphs: Graphs, encoded: Floats):
+    def __init__(self, graphs: Graphs, encoded: Encoded):
         self._graphs = graphs
-        audio = graphs.audio.run(None, {"encoded": encoded})
+        audio = graphs.audio.run(None, {"encoded": encoded.frames})
         self._audio = {f"audio{index}": part for index, part in enumerate(audio)}
+        self._audio["log_counts"] = np.log(encoded.counts)
         self._seen: list[int] = []
         self._past: list[Floats] = audio  # the right shapes, once they are cut to no length
 
@@ -99,9 +106,7 @@ class GraphDecoder:
             guess = _continuation(draft, text)[: min(_LONGEST_GUESS, limit - len(text) - 1)]
             rows = self._logits(prompt + text + guess, len(guess) + 1)
             for logits, guessed in zip(rows, [*guess, None], strict=True):
-                logits[
-                    self._graphs.never if text else self._graphs.never + self._graphs.never_first
-                ] = -np.inf
+                logits[self._graphs.never if text else self._graphs.never_first] = -np.inf
                 steps.append(step := Step.choose(logits))
                 if step.token == self._graphs.end:
                     return steps

@@ -62,9 +62,9 @@ class _Graph:
         parts = (self.op("Gather", fused, index, axis=1) for index in range(len(orders)))
         return [self.op("Transpose", part, perm=order) for part, order in zip(parts, orders, strict=True)]
 
-    def attend(self, queries: str, keys: str, values: str, mask: str | None = None) -> str:
+    def attend(self, queries: str, keys: str, values: str, bias: str) -> str:
         scores = self.op("MatMul", self.op("Mul", queries, np.float32(HEAD_SIZE**-0.5)), keys)
-        weights = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
+        weights = self.op("Softmax", self.op("Add", scores, bias))
         return self.op(
             "Reshape", self.op("Transpose", self.op("MatMul", weights, values), perm=_VALUES), [0, -1]
         )
@@ -96,7 +96,7 @@ def _text_graph(decoder: Any) -> _Graph:
     graph = _Graph()
     op, linear, norm = graph.op, graph.linear, graph.norm
     tokens, positions, wanted = (graph.input(n, TensorProto.INT64) for n in ("tokens", "positions", "wanted"))
-    mask = graph.input("mask")
+    mask, log_counts = graph.input("mask"), graph.input("log_counts")
     table = decoder.embeddings  # These are the output weights too.
     x = op("Cast", op("Gather", table.weight.numpy(), tokens), to=TensorProto.FLOAT)
     x = op("Div", x, op("Gather", table.weight_scale.numpy()[:, None], tokens))
@@ -111,7 +111,7 @@ def _text_graph(decoder: Any) -> _Graph:
 
         (queries,) = graph.heads(linear(norm(x, audio.layer_norm), audio.linear[0]), _VALUES)
         keys, values = graph.input(f"audio{2 * number}"), graph.input(f"audio{2 * number + 1}")
-        x = op("Add", x, linear(graph.attend(queries, keys, values), audio.linear[2]))
+        x = op("Add", x, linear(graph.attend(queries, keys, values, log_counts), audio.linear[2]))
 
         hidden = op("Gelu", linear(norm(x, ffn.layer_norm), ffn.linear_0), domain=_RUNTIME)
         x = op("Add", x, linear(hidden, ffn.linear_1))

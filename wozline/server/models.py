@@ -16,10 +16,11 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from wozline.errors import WozlineError
+from wozline.server.whisper import PADDING, Whisper
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1  # of a converted folder
+FORMAT = 2  # of a converted folder
 
 Fetch = Callable[[str], Path | None]
 
@@ -72,6 +73,7 @@ def _cached(key: str, model: str, fetch: Fetch) -> Path:
                 _fill(unfinished, model, fetch)
             except (KeyError, ValueError, TypeError, SafetensorError) as error:
                 raise WozlineError(f'"{model}" cannot be read as a Whisper model: {error}') from None
+            Whisper(unfinished).padding.save(unfinished / PADDING)
             unfinished.rename(folder)
     return folder
 

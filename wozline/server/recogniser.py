@@ -11,9 +11,10 @@ from wozline.config.recognition import RecognitionSettings
 from wozline.errors import WozlineError
 from wozline.server.decoders import Step
 from wozline.server.models import whisper_folder
-from wozline.server.whisper import FULL_WINDOW, Encoded, Whisper
+from wozline.server.padding import FULL_WINDOW, Encoded
+from wozline.server.whisper import Whisper
 
-SHORTEST_WINDOW, MARGIN = 10.0, 3.0  # seconds
+SHORTEST_WINDOW, MARGIN = 2.0, 0.75  # seconds
 MAX_VOCABULARY_TOKENS = 120
 CONTEXT_TOKENS = 32  # of the piece before
 ALTERNATIVES = 3
@@ -76,7 +77,7 @@ class Recogniser:
 
     def glimpse(self, samples: Samples, language: str, draft: Sequence[int]) -> list[int]:
         """A cheap guess at speech that is still going on."""
-        reading = self._attempt(samples, language, len(samples) / RATE + 1, (), draft).reading
+        reading = self._attempt(samples, language, len(samples) / RATE + 0.1, (), draft).reading
         return reading.tokens if reading.finished else list(draft)
 
     def english(self, heard: Heard) -> Reading:

@@ -64,7 +64,8 @@ class Voices:
         except subprocess.TimeoutExpired:
             cause = f"did not finish in {COMMAND_SECONDS} s."
         except subprocess.CalledProcessError as error:
-            cause = f"failed with status {error.returncode}: {error.stderr.decode(errors='replace').strip()[-200:]}"
+            said = error.stderr.decode(errors="replace").strip()[-200:]
+            cause = f"failed with status {error.returncode}: {said}"
         raise WozlineError(f"The voice {command[0]} {cause}")
 
     def _piper(self, name: str, text: str) -> bytes:
@@ -94,7 +95,10 @@ def _load_piper(name: str, base: Path) -> Any:
         raise WozlineError(f'The Piper voice "{name}" is no folder, and no name like en_US-ljspeech-medium.')
     if not (files[0] and files[1]):
         raise WozlineError(f'The Piper voice "{name}" needs an .onnx file and its .onnx.json, and lacks one.')
-    return PiperVoice.load(files[0], files[1])
+    try:
+        return PiperVoice.load(files[0], files[1])
+    except Exception as error:  # ONNX Runtime's errors share no narrower class.
+        raise WozlineError(f'The Piper voice "{name}" cannot be loaded: {error}') from None
 
 
 def _levelled(samples: Samples) -> Samples:

@@ -1,0 +1,1 @@
+"""Recognition beside faster-whisper: cost, word error, latency and calls at once."""
