@@ -4,6 +4,8 @@ from tests.rig.learning import add_pair, add_turn, heard, small_study, validate
 from wozline.corpus.memory import revoke
 from wozline.corpus.splits import split_of
 from wozline.corpus.store import Corpus
+from wozline.corpus.tables.calls import Turn
+from wozline.corpus.texts import revise
 from wozline.corpus.training import checked_turns
 from wozline.protocol.hypothesis import Translation
 
@@ -32,3 +34,12 @@ def test_revoked_pair_is_left_out_until_it_is_validated_again(tmp_path):
     assert [(one.translations, one.revoked) for one in checked_turns(corpus)] == [({}, ("en",))]
     validate(corpus, turn, "vero", "true")
     assert [one.translations for one in checked_turns(corpus)] == [{"en": "true"}]
+
+
+def test_translation_of_a_transcript_that_was_reworded_since_is_left_out(tmp_path):
+    corpus = Corpus(small_study(tmp_path))
+    for final in ("Una tassa!", "Un taxi."):
+        turn = add_pair(corpus, "una tassa", "a tax")
+        with corpus.writing() as session:
+            revise(session, session.get(Turn, turn.id), "it", final, layer="reviewed", author="bo", seen=1)
+    assert [one.translations for one in checked_turns(corpus)] == [{"en": "a tax"}, {}]

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -71,3 +72,13 @@ def test_held_out_bitext_stays_held_out_as_the_file_grows(tmp_path):
     assert short.held_out == []
     assert set() < set(longer.held_out) < set(longest.held_out)
     assert set(longer.train).isdisjoint(longest.held_out)
+
+
+def test_cache_drops_the_models_that_are_longest_unused(tmp_path):
+    material = Material(small_study(tmp_path))
+    cache = first_use.cached_folder(material.grammar, IT_EN).parent
+    for age in range(4):
+        (cache / f"it-en-{age}").mkdir(parents=True)
+        os.utime(cache / f"it-en-{age}", (9 - age, 9 - age))
+    built = first_use.model_in_use(material, IT_EN)
+    assert set(cache.glob("it-en-*")) == {built, cache / "it-en-0", cache / "it-en-1"}

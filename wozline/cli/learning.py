@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
+from wozline.cli.station import Folder
 from wozline.errors import WozlineError
 
 app = typer.Typer()
 memory = typer.Typer(help="List and revoke the entries of the translation memory.", no_args_is_help=True)
 app.add_typer(memory, name="memory")
 
-StudyFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.")]
 Source = Annotated[str, typer.Option("--from", help="The language of the text.")]
 Target = Annotated[str, typer.Option("--to", help="The language of the translation.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write a JSON object a line.")]
@@ -90,7 +90,7 @@ def evaluate(
 
 @app.command()
 def retrain(
-    folder: StudyFolder,
+    folder: Folder,
     only: Annotated[str | None, typer.Option(help="One model, such as it-en or transcripts-it.")] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Publish translation models that score worse.")
@@ -118,7 +118,7 @@ def retrain(
 
 @memory.command("list")
 def list_entries(
-    folder: StudyFolder,
+    folder: Folder,
     search: Annotated[str, typer.Option(help="Only entries with this in their text or author.")] = "",
     revoked: Annotated[bool, typer.Option("--revoked", help="Revoked entries too.")] = False,
     as_json: AsJson = False,
@@ -137,7 +137,7 @@ def list_entries(
 
 @memory.command()
 def revoke(
-    folder: StudyFolder,
+    folder: Folder,
     numbers: Annotated[list[int], typer.Argument(metavar="ENTRY...", help="As `memory list` numbers them.")],
 ) -> None:
     """Stop using entries. The next retraining takes them out of the models too."""

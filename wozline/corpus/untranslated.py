@@ -8,6 +8,7 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import aliased
 
 from wozline.config.translation import WHISPER
+from wozline.corpus.markup import plain_text
 from wozline.corpus.memory import remembered_first
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Revision, Turn
@@ -84,7 +85,7 @@ class Untranslated:
         with self._corpus.reading() as session:
             last = session.scalar(select(func.max(Revision.id))) or 0
             if found := session.scalar(query.where(Revision.id > sweep.after)):
-                checked = best_texts(found.turn)[source].text
+                checked = plain_text(best_texts(found.turn)[source])
                 text = checked if 0 < len(checked) <= MAX_TEXT_LENGTH else found.text
                 return WantedTranslation(found.turn_id, found.id, text, source, target)
         sweep.after = last if sweep.first_failure is None else sweep.first_failure - 1

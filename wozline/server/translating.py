@@ -1,9 +1,6 @@
 """Translation for the server's requests, by whatever models are published at that moment."""
 
 import logging
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -14,6 +11,7 @@ from wozline.config.study import Study
 from wozline.config.translation import WHISPER
 from wozline.errors import WozlineError
 from wozline.protocol.hypothesis import Transcript, Translation
+from wozline.server.building import Builders
 from wozline.translation import first_use, learned
 from wozline.translation.engines.consensus import ALTERNATIVES
 from wozline.translation.engines.panel import Panel
@@ -60,8 +58,7 @@ class Translating:
         }
         self._learned = {pair: _Followed(first_use.task_of(pair), learned.load) for pair in material.learned}
         self._rescorer = _Followed(rescoring_task(study.language), Rescorer.load)
-        self._missing: set[tuple[str, str]] = set()
-        self._builder: subprocess.Popen[bytes] | None = None
+        self._builders = Builders(study.folder)
         self._closing = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="models", daemon=True)
 
@@ -75,7 +72,7 @@ class Translating:
     def __exit__(self, *_error: object) -> None:
         self._closing.set()
         self._watcher.join()
-        self._stop_builder()
+        self._builders.stop()
         for panel in self._panels.values():
             panel.close()
 
@@ -114,30 +111,12 @@ class Translating:
                 self._closing.wait(60 * POLL_SECONDS)
 
     def _take_up_models(self) -> None:
-        study, missing = self._material.study, set()
+        study, missing = self._material.study, []
         for languages, followed in self._learned.items():
             folder = first_use.existing_model(self._material, languages)
             followed.follow(folder)
             self._panels[languages].learned = followed.model
             if folder is None and (self._material.grammar or self._material.listed(languages)):
-                missing.add(languages)
+                missing.append(languages)
         self._rescorer.follow(ModelStore(study.data).current(rescoring_task(study.language)))
-        # A build that failed would fail again, so only a model that has newly gone missing starts one.
-        if missing - self._missing:
-            self._start_builder()
-        self._missing = missing
-
-    def _start_builder(self) -> None:
-        self._stop_builder()
-        self._builder = subprocess.Popen(
-            [sys.executable, "-P", "-m", first_use.__name__, self._material.study.folder],
-            stdin=subprocess.PIPE,
-            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-            process_group=0,  # Ctrl-C is for the server, which then ends the build.
-        )
-
-    def _stop_builder(self) -> None:
-        if self._builder:
-            self._builder.kill()
-            self._builder.communicate()
-            self._builder = None
+        self._builders.advance(missing)

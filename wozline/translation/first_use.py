@@ -1,6 +1,6 @@
 """The models that are built when first needed: from the grammar, or from listed bitext where it has none.
 
-The server runs this module as a process of its own.
+The server runs this module as a process of its own, for one language pair.
 """
 
 import hashlib
@@ -9,7 +9,9 @@ import os
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,7 +25,8 @@ from wozline.translation.learned import FORMAT, Corpus, load, train
 from wozline.translation.material import GrammarFolder, Languages, Material
 from wozline.translation.store import ModelStore, Provenance
 
-MOST_CACHED = 12
+ALWAYS_KEPT = 3  # the most recently used models of each pair
+KEPT_SECONDS = 3600  # and any that was used within this time
 LOW_PRIORITY = 15
 
 log = logging.getLogger("wozline.translation")
@@ -45,7 +48,7 @@ def cached_folder(grammar: GrammarFolder, languages: Languages) -> Path:
 
 def grammar_model(grammar: GrammarFolder, languages: Languages) -> Path:
     folder = cached_folder(grammar, languages)
-    if folder.is_dir():
+    if _use(folder):
         return folder
     grammar.grammar.rules_for(*languages)
     cache, unfinished = folder.parent, folder.with_name(f".{task_of(languages)}")
@@ -58,10 +61,23 @@ def grammar_model(grammar: GrammarFolder, languages: Languages) -> Path:
             build(corpora, unfinished / "model", languages, tune=False)
             (unfinished / "model").rename(folder)
             unfinished.rmdir()
-            built = sorted(cache.glob(f"{task_of(languages)}-*"), key=lambda path: -path.stat().st_mtime)
-            for stale in built[MOST_CACHED:]:
-                shutil.rmtree(stale)
+            _prune(cache, languages)
     return folder
+
+
+def _use(folder: Path) -> bool:
+    """Whether a cached model exists. If so, it is marked as used."""
+    with suppress(OSError):
+        os.utime(folder)
+    return folder.is_dir()
+
+
+def _prune(cache: Path, languages: Languages) -> None:
+    used = sorted((path.stat().st_mtime, path) for path in cache.glob(f"{task_of(languages)}-*"))
+    for when, folder in used[:-ALWAYS_KEPT]:
+        if when < time.time() - KEPT_SECONDS:
+            # It loses its name first, so that an interruption leaves no half model under it.
+            shutil.rmtree(folder.rename(cache / f".{task_of(languages)}"))
 
 
 def build(
@@ -83,7 +99,7 @@ def existing_model(material: Material, languages: Languages) -> Path | None:
     if published := ModelStore(material.study.data).current(task_of(languages)):
         return published
     cached = cached_folder(material.grammar, languages)
-    return cached if cached.is_dir() else None
+    return cached if _use(cached) else None
 
 
 def model_in_use(material: Material, languages: Languages) -> Path | None:
@@ -107,21 +123,17 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def main(folder: str) -> None:
+def main(folder: str, source: str, target: str) -> None:
     os.nice(LOW_PRIORITY)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
-    material = Material(load_study(Path(folder)))
-    for languages in material.learned:
-        try:
-            if model_in_use(material, languages) is None:
-                log.warning(
-                    "%s has no model, and no grammar or bitext to build one from.", task_of(languages)
-                )
-        except (WozlineError, OSError) as error:
-            log.error("The %s model cannot be built: %s", task_of(languages), error)
+    try:
+        if model_in_use(Material(load_study(Path(folder))), (source, target)) is None:
+            log.warning("%s-%s has no model, and no grammar or bitext to build one from.", source, target)
+    except (WozlineError, OSError) as error:
+        log.error("The %s-%s model cannot be built: %s", source, target, error)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
