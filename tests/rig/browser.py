@@ -6,8 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from wozline.corpus import accounts
-from wozline.corpus.store import Corpus
+from tests.rig.api import sign_in_link
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 LAPTOP = {"width": 1366, "height": 768}
@@ -45,11 +44,7 @@ class Tabs:
         return page
 
     def sign_in(self, study, name, role="wizard", **options):
-        corpus = Corpus(study)
-        known = name in [account.name for account in accounts.list_accounts(corpus)]
-        link = accounts.sign_in_link(corpus, name) if known else accounts.add(corpus, name, role)
-        corpus.engine.dispose()
-        page = self.open(link, **options)
+        page = self.open(sign_in_link(study, name, role), **options)
         page.get_by_role("button", name="Later").press("Enter")
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         return page

@@ -91,7 +91,7 @@ def change(corpus: Corpus, name: str, *, role: str | None = None, disabled: bool
 def revoke(corpus: Corpus, name: str) -> None:
     """End every session of the account, and void its link."""
     with corpus.writing() as session:
-        _find(session, name).tickets.clear()
+        session.execute(delete(Ticket).filter_by(account_name=_find(session, name).name))
 
 
 def set_password(corpus: Corpus, name: str, password: str) -> None:

@@ -125,8 +125,10 @@ async def errors_as_json(request: web.Request, handler: Any) -> web.StreamRespon
         response: web.StreamResponse = await handler(request)
     except ValidationError as error:
         return json_response({"error": " ".join(describe(error))[:500]}, 400)
+    except ServerUnavailable as error:
+        return json_response({"error": "The speech server is away or busy.", "cause": str(error)}, 503)
     except WozlineError as error:
-        return json_response({"error": str(error)}, 503 if isinstance(error, ServerUnavailable) else 400)
+        return json_response({"error": str(error)}, 400)
     except web.HTTPError as error:
         response = json_response({"error": error.text}, error.status)
         response.headers.update({key: value for key, value in error.headers.items() if key != "Content-Type"})

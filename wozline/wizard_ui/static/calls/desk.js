@@ -25,6 +25,7 @@ const messages = new EventTarget();
 const find = (id) => calls.value.find((call) => call.id === id);
 const me = () => session.peek().user.name;
 let socket;
+let linkedAt = 0;
 
 /** Follows one kind of the hub's messages, until the function that it returns is called. */
 export function onMessage(kind, follow) {
@@ -60,34 +61,40 @@ function hold(call) {
   holding.value = [...holding.value.filter((id) => id !== call.id && find(id)), call.id];
 }
 
-function noteHandover(call) {
-  const { wizard, from, reason } = call.handover;
-  if (wizard === me()) {
-    if (reason !== "transferred") return;
-    hold(call);
-    toast(`${from} has passed a call to you.`);
-    if (!shown.value?.mine && !document.activeElement.matches("input, textarea")) show(call);
-  } else if (holding.value.includes(call.id) && reason !== "unclaimed") {
-    if (reason === "taken") toast(`${wizard} was first. You are listening.`);
-    if (reason === "disconnected" && from === me())
-      toast("This tab stalled, so the automaton has the call.", "warn");
-    else holding.value = holding.value.filter((id) => id !== call.id);
-  }
+function release(call) {
+  holding.value = holding.value.filter((id) => id !== call.id);
 }
 
-/** After a reload or a break in the link, a call that was lost to it is taken back. */
+/** Just after a reload or a break in the link, a call that was lost to it is taken back. */
 function regain(call) {
   const { from, reason, at } = call.handover ?? {};
   const dropped = from === me() && reason === "disconnected" && call.now - at < REGAIN_SECONDS;
-  if (dropped && call.live && holding.value.includes(call.id)) order("take", call);
+  const back = performance.now() - linkedAt < SILENT_HUB_MILLISECONDS;
+  const regains = dropped && back && call.live && holding.value.includes(call.id);
+  if (regains) order("take", call);
+  return regains;
 }
 
-function follow(id, journal, first = 0) {
+function noteHandover(call) {
+  const { wizard, from, reason } = call.handover;
+  if (wizard === me() && reason === "transferred") {
+    hold(call);
+    toast(`${from} has passed a call to you.`);
+    if (!shown.value?.mine && !document.activeElement.matches("input, textarea")) show(call);
+  } else if (wizard !== me() && holding.value.includes(call.id) && reason !== "unclaimed" && !regain(call)) {
+    release(call);
+    if (reason === "taken") toast(`${wizard} was first. You are listening.`);
+    if (reason === "disconnected") toast("This tab stalled, so the automaton has the call.", "warn");
+  }
+}
+
+/** A call that comes back after a break goes on from where it was, with what is being typed into it. */
+function follow(id) {
   const call = find(id) ?? (shown.value?.id === id && !shown.value.summary ? shown.value : new Call(id));
-  call.lost.value = false;
-  if (!find(id)) calls.value = [...calls.value, call];
-  for (const entry of journal.slice(call.entries - first)) call.add(entry);
-  if (id === shownId.value && shown.value !== call) show(call);
+  if (!find(id)) {
+    call.lost.value = false;
+    calls.value = [...calls.value, call];
+  }
   return call;
 }
 
@@ -98,8 +105,14 @@ function drop(call) {
 
 onMessage("hello", ({ calls: journals }) => {
   link.value = "up";
-  for (const [id, journal] of Object.entries(journals)) regain(follow(id, journal));
-  if (shown.value) show(shown.value);
+  linkedAt = performance.now();
+  for (const [id, journal] of Object.entries(journals)) {
+    const call = follow(id);
+    for (const entry of journal.slice(call.entries)) call.add(entry);
+    regain(call);
+  }
+  const before = find(shownId.value) ?? shown.value;
+  if (before) show(before);
   else if (shownId.value) {
     Call.load(shownId.value).then(
       (call) => (shown.value ??= call),
@@ -108,12 +121,11 @@ onMessage("hello", ({ calls: journals }) => {
   }
 });
 onMessage("logged", ({ call: id, number, entry }) => {
-  const returning = shown.value?.id === id && shown.value.lost.value;
-  const known = find(id)?.entries ?? (returning ? shown.value.entries : 0);
-  const call = follow(id, [entry], number);
-  if (entry.kind !== "handled" || number < known) return;
-  if (performance.now() - linkedAt < SILENT_HUB_MILLISECONDS) regain(call);
-  noteHandover(call);
+  const call = follow(id);
+  if (number < call.entries) return;
+  call.add(entry);
+  if (id === shownId.value && shown.value !== call) show(call);
+  if (entry.kind === "handled") noteHandover(call);
 });
 onMessage("partial", ({ call, turn, text }) => {
   const speaking = find(call)?.turns.get(turn);
@@ -129,8 +141,6 @@ onMessage("gone", ({ call }) => find(call) && drop(find(call)));
 onMessage("beat", () => send({ kind: "beat", holding: holding.value }));
 onMessage("presence", (here) => (presence.value = here));
 onMessage("refused", ({ error }) => toast(error, "bad"));
-
-let linkedAt = 0;
 
 function open() {
   const current = new WebSocket(`${location.origin.replace("http", "ws")}/api/live`, session.peek().csrf);
@@ -149,9 +159,6 @@ function open() {
   socket = current;
   current.binaryType = "arraybuffer";
   current.onclose = retry;
-  current.onopen = () => {
-    linkedAt = performance.now();
-  };
   current.onmessage = ({ data }) => {
     if (typeof data !== "string") return hear(new Uint8Array(data));
     // A network that has gone away closes nothing.

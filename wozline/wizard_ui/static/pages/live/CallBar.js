@@ -62,10 +62,9 @@ function Line({ call }) {
       tone=${muted.value ? "bad" : null} onClick=${mute} />
     <${Meter} level=${level} label="Caller's level" />
     ${blocked.value ? html`<${Badge} tone="warn">Press a key for sound<//>` : html`<${Quality} call=${call} />`}
-    <span>· ${call.line}${call.synthetic && ", synthetic caller"}</span>
     <span class="grow" />
     ${listeners.length > 0 && html`<${Badge} icon="ear" title="Listening">${listeners.join(", ")}<//>`}
-    <${Badge} title="State of the dialog">${call.state}<//>
+    <span>${call.synthetic && "synthetic · "}${call.line} · state</span><${Badge}>${call.state}<//>
   </div>`;
 }
 

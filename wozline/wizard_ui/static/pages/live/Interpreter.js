@@ -44,6 +44,8 @@ export function Interpreter({ call }) {
   const settled = useSettled(reply, 300);
   useEffect(() => void attempt(translate), [settled]);
 
+  useEffect(() => void (call.mine || recorder.cancel()), [call.mine]);
+
   async function send() {
     if (!isCurrent) return translate();
     if (refusal(call)) return toast(refusal(call));
@@ -56,7 +58,8 @@ export function Interpreter({ call }) {
     });
     if (drafts.all.reply !== reply) return;
     write("");
-    if (input.current?.form.contains(document.activeElement)) leaveField();
+    // As in any chat, the next sentence can follow at once, so its letters must not play prompts.
+    if (input.current?.form.contains(document.activeElement)) input.current.focus();
   }
   function write(text) {
     drafts.set("reply", text || undefined);

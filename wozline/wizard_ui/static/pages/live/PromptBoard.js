@@ -1,34 +1,12 @@
-import { html, Icon, signal, useRef, useState } from "/web/ui.js";
+import { html, Icon, useRef, useState } from "/web/ui.js";
 import { order } from "../../calls/desk.js";
-import { byTask, catalogue, glossOf, preview } from "../../calls/prompts.js";
-import { attempt, Key, leaveField, sounding, toast, useKeys } from "../../components/index.js";
+import { catalogue, preview } from "../../calls/prompts.js";
+import { attempt, Key, leaveField, toast, useKeys } from "../../components/index.js";
 import { session } from "../../shell/session.js";
 import { likelyNext, PLACES, search } from "./likely.js";
 import { refusal } from "./playing.js";
 import { SlotDialog } from "./SlotDialog.js";
-
-const pointedAt = signal(null);
-
-function Gloss({ prompt }) {
-  return glossOf(prompt)
-    .split(/\{(\w+)\}/)
-    .map((piece, place) => (place % 2 ? html`<span class="slot">${piece}</span>` : piece));
-}
-
-function Row({ prompt, call, faded, onPlay, onPreview }) {
-  const point = () => (pointedAt.value = prompt);
-  return html`<li data-faded=${faded || null} aria-current=${call?.playing.value?.prompt === prompt.name}
-    onMouseEnter=${point} onFocusIn=${point}>
-    <button class="play" onClick=${() => onPlay(prompt)}>
-      ${prompt.hotkey ? html`<${Key} name=${prompt.hotkey} />` : html`<span class="no-key" />`}
-      <span class="clip"><${Gloss} prompt=${prompt} /></span>
-    </button>
-    <button class="preview" tabindex="-1" aria-label="Preview ${prompt.name}" title="Hear it yourself"
-      onClick=${() => onPreview(prompt)}>
-      <${Icon} name=${sounding.value === prompt.name ? "square" : "volume-2"} />
-    </button>
-  </li>`;
-}
+import { Footer, Gloss, pointedAt, Tasks } from "./Tasks.js";
 
 function Shortlist({ call, found, chosen, onPlay }) {
   const prompts =
@@ -48,16 +26,6 @@ function Shortlist({ call, found, chosen, onPlay }) {
     )}
     ${!prompts.length && html`<p class="muted">${found ? "No prompt has these words." : "During a call, the likely next prompts appear here."}</p>`}
   </div>`;
-}
-
-function Wording() {
-  const prompt = pointedAt.value;
-  const { language } = session.peek().study;
-  if (!prompt) return html`<footer class="muted">Point at a prompt to read all of it.</footer>`;
-  return html`<footer>
-    <p class="clip">${glossOf(prompt)}</p>
-    <p class="clip muted" lang=${language}>${prompt.text}</p>
-  </footer>`;
 }
 
 export function PromptBoard({ call }) {
@@ -107,20 +75,8 @@ export function PromptBoard({ call }) {
       </div>
     </header>
     <${Shortlist} call=${call} found=${found} chosen=${chosen} onPlay=${click} />
-    <div class="tasks"><div>
-      ${byTask(prompts).map(
-        ([task, members]) => html`<div class="task" key=${task}>
-          <h3 class="eyebrow">${task}</h3>
-          <ul>
-            ${members.map(
-              (prompt) => html`<${Row} key=${prompt.name} prompt=${prompt} call=${call}
-                faded=${found && !found.includes(prompt)} onPlay=${click} onPreview=${listen} />`,
-            )}
-          </ul>
-        </div>`,
-      )}
-    </div></div>
-    <${Wording} />
+    <${Tasks} call=${call} found=${found} onPlay=${click} onPreview=${listen} />
+    <${Footer} />
     ${filling && html`<${SlotDialog} prompt=${filling} call=${call} onClose=${() => fill(null)} />`}
   </section>`;
 }

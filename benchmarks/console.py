@@ -1,0 +1,119 @@
+"""How quickly a wizard's key reaches the line, and a caller's voice the wizard: in Chromium, over SIP."""
+
+import argparse
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.report import publish, table
+from tests.rig.browser import Tabs, chromium
+from tests.rig.speech import silence, spoken
+from tests.rig.station import Station, StationCall, until
+from wozline.audio import g711
+
+ROUNDS = 40
+OTHER_CALLS = 10
+PACKET_SECONDS = 0.02
+HOTKEY = "h"  # of a short prompt
+BEEP = g711.encode((12000 * np.sin(np.arange(480) * 0.7)).astype(np.int16))
+
+
+class TimedCall(StationCall):
+    spoke_at = None
+
+    def _next_audio(self, tick):
+        ulaw = super()._next_audio(tick)
+        if self.spoke_at is None and ulaw.strip(g711.SILENCE):
+            self.spoke_at = time.time() - PACKET_SECONDS  # A phone fills a packet before it sends it.
+        return ulaw
+
+
+def one_round(page, call, speech):
+    """The caller says something and the wizard answers. Gives the two delays, in milliseconds."""
+    page.evaluate("probe.heardAt = null")
+    call.spoke_at = None
+    call.packets.clear()
+    call.say(BEEP + speech)
+    time.sleep(1.2 + random.uniform(0, PACKET_SECONDS))
+    page.keyboard.press(HOTKEY)
+    arrived = until(lambda: next((at for at, ulaw in call.packets[:] if ulaw.strip(b"\xff\x7f")), None))
+    time.sleep(0.5)
+    until(lambda: not any(ulaw.strip(b"\xff\x7f") for _, ulaw in call.packets[-15:]))
+    probe = page.evaluate("probe")
+    arrived += time.time() - time.monotonic()
+    return 1000 * (arrived - probe["pressedAt"]), 1000 * (probe["heardAt"] - call.spoke_at)
+
+
+def measure(name, page, call, speech):
+    keys, voices = zip(*(one_round(page, call, speech) for _ in range(ROUNDS)), strict=True)
+    figures = [round(np.percentile(delays, share)) for delays in (keys, voices) for share in (50, 95)]
+    row = [name, len(call.entries("turn-ended")), *figures, f"{os.getloadavg()[0]:.1f}"]
+    print(row, file=sys.stderr, flush=True)
+    return row
+
+
+def run(station, page, minutes):
+    speech = spoken("auth-thankyou")
+    call = station.dial(TimedCall(station.study.sip.port))
+    page.get_by_role("button", name="Take call").click()
+    call.wait_for("handled")
+    call.consent()
+    call.wait_until_prompted("request")
+    time.sleep(0.5)
+    started = time.monotonic()
+    rows = [measure("Start of the call", page, call, speech)]
+    phase = time.monotonic() - started
+
+    others = [station.dial() for _ in range(OTHER_CALLS)]
+    for other in others:
+        other.consent()
+        other.say((silence(4) + spoken("conf-onlyperson")) * 60, wait=False)
+    rows.append(measure(f"With {OTHER_CALLS} other calls", page, call, speech))
+    assert not any(other.hung_up.is_set() for other in others)
+    for other in others:
+        other.hang_up()
+        other.close()
+
+    if minutes:
+        while time.monotonic() < call.answered_at + 60 * minutes - phase:
+            one_round(page, call, speech)
+        rows.append(measure(f"Up to minute {minutes}", page, call, speech))
+    call.close()
+    return rows
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=int, default=30, help="length of the call; 0 skips its late part")
+    minutes = parser.parse_args().minutes
+    calls = {"max_seconds": 4 * 3600, "hold_seconds": 30}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Station(Path(folder, "study"), calls=calls) as station,
+        chromium() as browser,
+    ):
+        station.start("console")
+        station.start("client")
+        page = Tabs(browser).sign_in(station.study, "wizard")
+        page.evaluate(Path(__file__).with_name("console_probe.js").read_text("utf-8") + "null")
+        rows = run(station, page, minutes)
+    header = ["When", "Turns so far", "Key, median", "Key, 95 %", "Voice, median", "Voice, 95 %", "Load"]
+    publish(
+        "console",
+        "## The console's delays\n\n"
+        f"Milliseconds, in one SIP call on loopback that a wizard runs from headless Chromium, {ROUNDS} turns a "
+        "row. *Key* runs from the key event to the arrival of the prompt's first RTP packet (target: median 60, "
+        "95 % within 100). *Voice* runs from a sound's start, 20 ms before its packet is sent, to the time at "
+        "which Chromium says that it leaves its audio output (target: 250); a real sound card adds its own "
+        "delay. The other calls talk to the automaton. No recogniser runs. *Load* is the machine's load "
+        f"average, from all programs.\n\n{table(header, rows)}",
+    )
+
+
+if __name__ == "__main__":
+    main()
