@@ -1,5 +1,6 @@
 // Copies the browser's libraries and their licences into the package, at the versions in package.json.
-// Usage: npm ci && npm run vendor. Icons are those of lucide.dev that scripts/icons.txt names.
+// Usage: npm ci && npm run vendor. Icons are those of lucide.dev that scripts/icons.txt names,
+// and for scenario cards, scripts/card_icons.txt.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const root = new URL("..", import.meta.url);
@@ -33,12 +34,20 @@ for (const subset of ["latin", "latin-ext"]) {
   copyFileSync(font, new URL(`inter-${subset}.woff2`, vendor));
 }
 
-const icons = new Set(read(new URL("scripts/icons.txt", root)).trim().split(/\s+/));
-const symbols = [...icons].sort().map((icon) => {
-  const shapes = read(installed(`lucide-static/icons/${icon}.svg`)).match(/<svg[^>]*>(.*)<\/svg>/s)[1];
-  return `<symbol id="${icon}" viewBox="0 0 24 24">${shapes.replace(/\s*\n\s*/g, "")}</symbol>`;
-});
-write("icons.svg", `<svg xmlns="http://www.w3.org/2000/svg">\n${symbols.join("\n")}\n</svg>\n`);
+function sprite(list) {
+  const icons = new Set(read(new URL(list, root)).trim().split(/\s+/));
+  const symbols = [...icons].sort().map((icon) => {
+    const shapes = read(installed(`lucide-static/icons/${icon}.svg`)).match(/<svg[^>]*>(.*)<\/svg>/s)[1];
+    return `<symbol id="${icon}" viewBox="0 0 24 24">${shapes.replace(/\s*\n\s*/g, "")}</symbol>`;
+  });
+  return `<svg xmlns="http://www.w3.org/2000/svg">\n${symbols.join("\n")}\n</svg>\n`;
+}
+write("icons.svg", sprite("scripts/icons.txt"));
+
+const cardIcons = new URL("wozline/study/lucide/", root);
+mkdirSync(cardIcons, { recursive: true });
+writeFileSync(new URL("icons.svg", cardIcons), sprite("scripts/card_icons.txt"));
+copyFileSync(installed("lucide-static/LICENSE"), new URL("LICENSE", cardIcons));
 
 const licences = LICENSED.map((name) => {
   const { version } = JSON.parse(read(installed(`${name}/package.json`)));
