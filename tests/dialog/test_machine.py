@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from wozline.config.lines import CallSettings
 from wozline.dialog.events import (
+    Admitted,
     Answered,
     CallerHungUp,
     Close,
@@ -39,11 +40,15 @@ def answered(staffed=False, **limits):
     return dialog
 
 
+def consent(dialog):
+    return dialog.handle(Pressed("1", at=1)) + dialog.handle(Admitted(at=1))
+
+
 @pytest.fixture
 def dialog():
     """Listening for the request, since 2 s."""
     dialog = answered()
-    dialog.handle(Pressed("1", at=1))
+    consent(dialog)
     dialog.handle(PromptFinished(at=2))
     return dialog
 
@@ -55,7 +60,7 @@ def speak(dialog, turn, at, text=None, confidence=0.9):
 
 
 def test_pressing_one_during_the_opening_gives_consent_and_leads_to_the_request():
-    assert answered().handle(Pressed("1", at=0.1)) == [
+    assert consent(answered()) == [
         TakeConsent("opening"),
         Enter("request"),
         Play("request"),
@@ -143,7 +148,7 @@ def test_the_time_limit_takes_the_call_from_anyone_and_says_so(dialog):
 
 def test_a_call_that_nobody_takes_stops_ringing():
     dialog = answered(staffed=True)
-    dialog.handle(Pressed("1", at=1))
+    consent(dialog)
     assert dialog.handle(Tick(at=7)) == [HandOver(None, "unclaimed")]
 
 
@@ -210,7 +215,7 @@ def after(history):
     dialog, at = answered(staffed=True), 0
     for happening, delay in history:
         at += delay
-        actions = dialog.handle(happening(at=at))
+        actions = dialog.handle(happening(at=at)) + dialog.handle(Admitted(at=at))
         assert dialog.consented or not any(isinstance(action, PlayForWizard) for action in actions)
     return dialog, at
 

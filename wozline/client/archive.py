@@ -58,9 +58,10 @@ class Archive:
 
     async def keep(self, journal: Journal, recording: Recording) -> None:
         """Write a recording out as it grows, and at once when its journal does, to the last byte."""
+        folder = CallFiles(self._study.data, journal.call).folder
         synced = time.monotonic()
         failing = last = False
-        while failing or not last:
+        while (failing or not last) and not journal.erased:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(journal.grown.wait(), _FLUSH_SECONDS)
             news, last = failing or journal.grown.is_set(), journal.complete
@@ -69,6 +70,7 @@ class Archive:
                 synced = time.monotonic()
             try:
                 await self._on_disk(functools.partial(recording.flush, sync))
+                journal.erased = sync and not await self._on_disk(folder.exists)
             except OSError as error:
                 if not failing:
                     log.error("call %s is held in memory until it can be written: %s", journal.call, error)

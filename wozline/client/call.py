@@ -4,7 +4,9 @@ import asyncio
 from datetime import UTC, datetime
 
 from wozline.audio.endpointing import Onset
+from wozline.audio.g711 import RATE, SILENCE
 from wozline.client.hearing import Hearing
+from wozline.client.identifying import Identifying
 from wozline.client.journal import Journal
 from wozline.client.line_watch import LineWatch
 from wozline.client.lines.line import Connection
@@ -13,12 +15,14 @@ from wozline.client.services import Services
 from wozline.client.speaking import Speaking, Utterance
 from wozline.corpus.recording import Recording
 from wozline.dialog import events
-from wozline.dialog.machine import Dialog
+from wozline.dialog.course import Course
 from wozline.dialog.repertoire import Repertoire
+from wozline.dialog.script import number_prompt
 from wozline.protocol import entries, hub
 
 _TICK = 0.02
 _LINGER_SECONDS = 0.3  # lets the caller's jitter buffer play the last word out
+_DICTATION_PAUSE = SILENCE * (RATE * 4 // 10)
 
 
 class Call:
@@ -38,9 +42,13 @@ class Call:
         self._connection = connection
         self._hub = services.hub
         self._holding_prompt = repertoire.script.trouble.slow
-        self._dialog = Dialog(repertoire.script, study.calls, staffed)
+        self._consent = study.consent
         self._media = Media(connection, recording, study.calls)
         self.journal = Journal(id, recording, services.hub)
+        self._identifying = Identifying(
+            services.roster, connection, repertoire.script, self._media, self.journal, self._handle
+        )
+        self._dialog = Course(repertoire.script, study.calls, self._identifying.caller, staffed)
         self.hearing = Hearing(services, self._media, self.journal, self._handle)
         self._speaking = Speaking(self._media, self.journal)
         self._line_watch = LineWatch(self._media, self.journal, services.hub)
@@ -61,13 +69,14 @@ class Call:
     async def run(self) -> None:
         try:
             self._handle(events.Answered(at=0))
-            while not self._dialog.closed:
+            while not self._dialog.closed and not self.journal.erased:
                 await self._tick()
             over = self._media.now + _LINGER_SECONDS
             while not self._connection.closed and self._media.now < over:
                 await self._tick()
         finally:
             self._dialog.closed = True
+            self._identifying.cancel()
             self._speaking.stop()
             self._follow(self._media.finish())
             missing = round(self._media.missing, 3)
@@ -119,23 +128,24 @@ class Call:
             self._speaking.end(cut=False)
             self._handle(events.PromptFinished(at=at))
         self.hearing.add(step.caller)
-        if self._listened_to and self._dialog.consented and step.caller:
+        if self._listened_to and self._dialog.admitted and step.caller:
             self._hub.send(hub.Audio(call=self.id, ulaw=step.caller))
         for key in step.keys:
-            self.journal.add(entries.KeyPressed(at=at, key=key))
+            if self._dialog.may_log(key):
+                self.journal.add(entries.KeyPressed(at=at, key=key))
             self._handle(events.Pressed(key, at=at))
         for mark in step.marks:
             assisted = self._dialog.wizard is not None
-            if isinstance(mark, Onset):
-                self.hearing.start_turn(mark, watched=assisted or self._listened_to)
-            else:
+            if not isinstance(mark, Onset):
                 self.hearing.end_turn(mark, assisted)
+            elif self._dialog.conversing:
+                self.hearing.start_turn(mark, watched=assisted or self._listened_to)
 
     def _handle(self, event: events.Event, wizards_choice: Utterance | None = None) -> None:
         for action in self._dialog.handle(event):
             match action:
                 case events.Play():
-                    self._say(self._recorded(action.prompt), None, action.answers)
+                    self._say(self._recorded(action.prompt, action.numbers), None, action.answers)
                 case events.PlayForWizard() if wizards_choice:
                     self._say(wizards_choice, self._dialog.wizard, action.answers)
                 case events.Stop():
@@ -143,16 +153,35 @@ class Call:
                 case events.Enter():
                     self.journal.add(entries.StateEntered(at=event.at, state=action.state))
                 case events.TakeConsent():
-                    self._media.unmute()
                     wording = self.catalogue.prompts[action.prompt].text
-                    self.journal.add(entries.Consented(at=event.at, wording=wording))
+                    version = self._consent.version_of(wording)
+                    self.journal.add(entries.Consented(at=event.at, wording=wording, version=version))
+                case events.Identify():
+                    self._identifying.check(action.code)
+                case events.Admit():
+                    self._identifying.admit()
+                case events.Finish():
+                    self.journal.add(entries.Finished(at=event.at))
+                case events.Score():
+                    self.journal.add(
+                        entries.Scored(at=event.at, question=action.question, score=action.score)
+                    )
                 case events.HandOver():
                     self.journal.add(entries.Handled(at=event.at, wizard=action.wizard, reason=action.reason))
                 case events.Close():
                     self._ending = action.ending
 
-    def _recorded(self, prompt: str) -> Utterance:
-        return Utterance(prompt, self.catalogue.prompts[prompt].text, self.catalogue.audio[prompt])
+    def _recorded(self, prompt: str, numbers: tuple[int, ...] = ()) -> Utterance:
+        """A number that has no prompt of its own is read digit by digit."""
+        audio = self.catalogue.audio
+        names = [prompt]
+        for number in numbers:
+            names += (
+                [number_prompt(number)] if number_prompt(number) in audio else map(number_prompt, str(number))
+            )
+        return Utterance(
+            prompt, self.catalogue.prompts[prompt].text, _DICTATION_PAUSE.join(map(audio.__getitem__, names))
+        )
 
     def _offer(self, wizards_choice: Utterance) -> None:
         self._handle(events.WizardPlayed(wizards_choice.prompt, at=self._media.now), wizards_choice)

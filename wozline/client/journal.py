@@ -16,6 +16,7 @@ class Journal:
         self._logged: list[Logged] = []
         self.grown = asyncio.Event()
         self.complete = False
+        self.erased = False  # its files were taken away under it
         self._turns = 0
 
     def new_turn(self) -> int:

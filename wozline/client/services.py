@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from wozline.client.archive import Archive
 from wozline.client.hub_link import HubLink
+from wozline.client.roster import Roster
 from wozline.config.study import Study
 from wozline.protocol.stub import ServerStub
 
@@ -19,6 +20,7 @@ class Services:
     server: ServerStub
     hub: HubLink
     archive: Archive
+    roster: Roster
 
 
 class Tasks:

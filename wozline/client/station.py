@@ -13,6 +13,7 @@ from wozline.client.catching_up import CatchingUp
 from wozline.client.hub_link import HubLink
 from wozline.client.lines.choice import chosen_lines
 from wozline.client.lines.line import Connection
+from wozline.client.roster import Roster
 from wozline.client.services import Services, Tasks
 from wozline.config.secrets import link_secret
 from wozline.config.study import Study
@@ -26,6 +27,8 @@ from wozline.protocol.hypothesis import Hypothesis
 from wozline.protocol.stub import ServerStub
 
 _LAST_WRITES_SECONDS = 5
+_FIRST_ROSTER_SECONDS = 20
+_ROSTER_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +37,8 @@ class Station:
     def __init__(self, study: Study) -> None:
         server = ServerStub(study.server.reachable_host, study.server.port, link_secret())
         self._study = study
-        self._services = Services(study, server, HubLink(study), Archive(study))
+        archive = Archive(study)
+        self._services = Services(study, server, HubLink(study), archive, Roster(archive))
         self._repertoire = load_repertoire(study.folder)
         self._calls: dict[str, Call] = {}
         self._connections: set[Connection] = set()
@@ -44,6 +48,7 @@ class Station:
     async def run(self, ready: Callable[[], None], stop: asyncio.Event) -> None:
         """Once `stop` is set, calls under way finish and no more are taken. Cancelling cuts them off."""
         SpeechDetector()  # loads the model, which the first call must not wait for
+        await self._services.roster.refresh(_FIRST_ROSTER_SECONDS)
         async with contextlib.AsyncExitStack() as lines:
             for line in chosen_lines(self._study):
                 await lines.enter_async_context(line.open(self))
@@ -83,6 +88,7 @@ class Station:
     async def _take(self, connection: Connection) -> None:
         try:
             repertoire = await self._fresh_repertoire()
+            await self._services.roster.refresh(_ROSTER_SECONDS)
             call_id = new_call_id(datetime.now(UTC))
             recording = await self._services.archive.start_recording(call_id)
         except OSError as error:

@@ -11,6 +11,7 @@ from wozline.config.lines import CallSettings, PhoneSettings, SipSettings
 from wozline.config.recognition import RecognitionSettings
 from wozline.config.schedule import Schedule
 from wozline.config.section import Language, Section, read_toml
+from wozline.config.speakers import ConsentSettings, PrivacySettings
 from wozline.config.translation import TranslationSettings
 from wozline.config.voices import VoiceSettings
 
@@ -36,6 +37,8 @@ class Study(Section):
     mode: Mode = "assisted"
     schedule: Schedule = Schedule()
     calls: CallSettings = CallSettings()
+    consent: ConsentSettings = ConsentSettings()
+    privacy: PrivacySettings = PrivacySettings()
     sip: SipSettings = SipSettings()
     phone: PhoneSettings = PhoneSettings()
     console: ConsoleSettings = ConsoleSettings()

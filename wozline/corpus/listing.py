@@ -6,11 +6,14 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
+from wozline.corpus.markup import plain_text
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Turn
 from wozline.corpus.texts import best_texts
 
-_CALLS = select(Call).options(selectinload(Call.turns).selectinload(Turn.revisions))
+_CALLS = select(Call).options(
+    selectinload(Call.turns).selectinload(Turn.revisions), selectinload(Call.answers)
+)
 
 
 def list_calls(corpus: Corpus) -> Iterator[dict[str, Any]]:
@@ -32,6 +35,15 @@ def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
         "started_at": call.started_at.isoformat(timespec="seconds"),
         "line": call.line,
         "synthetic": call.synthetic,
+        "speaker": call.speaker_id,
+        "reference": call.reference,
+        "consent_version": call.consent_version,
+        "scenario": call.scenario,
+        "finished": call.finished,
+        "outcome": call.outcome,
+        "round": call.round,
+        "pilot": call.pilot,
+        "answers": {answer.question: answer.score for answer in call.answers},
         "status": call.status,
         "ending": call.ending,
         "seconds": round(call.seconds, 3),
@@ -43,7 +55,7 @@ def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
 
 
 def _describe_turn(turn: Turn) -> dict[str, Any]:
-    best = {language: revision.text for language, revision in best_texts(turn).items()}
+    best = {language: plain_text(revision) for language, revision in best_texts(turn).items()}
     machine = {revision.language: revision.text for revision in turn.revisions if revision.layer == "machine"}
     return {
         "number": turn.number,

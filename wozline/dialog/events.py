@@ -1,6 +1,6 @@
 """What goes into the state machine, and what comes out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from wozline.protocol.entries import Ending, Handover
@@ -34,6 +34,25 @@ class CallerHungUp(Event):
 @dataclass(frozen=True)
 class Pressed(Event):
     key: str
+
+
+@dataclass(frozen=True)
+class Identified(Event):
+    position: int | None = None  # of their next scenario on their sheet
+    all_done: bool = False
+    last_call: bool = False
+
+
+class CodeRefused(Event):
+    pass
+
+
+class Admitted(Event):
+    """The caller is a guest or has been identified, so the conversation can start."""
+
+
+class TurnedAway(Event):
+    pass
 
 
 @dataclass(frozen=True)
@@ -86,6 +105,7 @@ class Play:
 
     prompt: str
     answers: int | None = None
+    numbers: tuple[int, ...] = ()  # read out after it
 
 
 @dataclass(frozen=True)
@@ -111,6 +131,29 @@ class TakeConsent:
 
 
 @dataclass(frozen=True)
+class Identify:
+    """To be answered with `Identified` or `CodeRefused`."""
+
+    code: str | None = field(repr=False)  # none for a caller whom their link identifies
+
+
+@dataclass(frozen=True)
+class Admit:
+    """From now on the caller is recorded."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The caller has seen their scenario through."""
+
+
+@dataclass(frozen=True)
+class Score:
+    question: str
+    score: int
+
+
+@dataclass(frozen=True)
 class HandOver:
     wizard: str | None
     reason: Handover
@@ -121,4 +164,6 @@ class Close:
     ending: Ending
 
 
-Action = Play | PlayForWizard | Stop | Enter | TakeConsent | HandOver | Close
+Action = (
+    Play | PlayForWizard | Stop | Enter | TakeConsent | Identify | Admit | Finish | Score | HandOver | Close
+)

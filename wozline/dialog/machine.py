@@ -1,4 +1,4 @@
-"""The state machine of one call: events and time in, actions out."""
+"""The state machine of the conversation: events and time in, actions out."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ from wozline.dialog.events import (
 from wozline.dialog.script import Script, State
 from wozline.protocol.entries import Ending, Handover
 
-_LAST_WORDS_SECONDS = 60  # past the time limit, not even a closing prompt keeps the line
+LAST_WORDS_SECONDS = 60  # past the time limit, not even a closing prompt keeps the line
 
 
 @dataclass
@@ -42,7 +42,9 @@ class Dialog:
         self.consented = False
         self.closed = False
         self._ringing = staffed
-        self._consented_at = 0.0
+        self._admitted = False
+        self._admitted_at = 0.0
+        self._after_admission: str | None = None  # set while the dialog waits to learn who is calling
         self._playing = False
         self._speaking = False
         self._firm = False  # the prompt goes on even if the caller speaks
@@ -57,11 +59,20 @@ class Dialog:
         self._actions = []
         if not self.closed:
             self._note(event)
+        if self._after_admission and not self._ending:
+            return self._actions
         if not self.closed:
             self._watch_clock(event.at)
         if not self.closed and not self._playing:
             self._go_on(event.at)
         return self._actions
+
+    @property
+    def concluded(self) -> bool:
+        """It came to an end of its own, or to the one that a wizard chose."""
+        if self._current.end:
+            return self.state not in self._script.closings.values()
+        return self._ending == "wizard"
 
     @property
     def _current(self) -> State:
@@ -78,8 +89,13 @@ class Dialog:
                 self._close("caller")
             case _ if self._ending:
                 pass
+            case events.Admitted() if self._after_admission:
+                self._admitted, self._admitted_at, self._wizard_active_at = True, event.at, event.at
+                self._resume(self._after_admission)
+            case events.TurnedAway():
+                self._resume((self._script.code or self._script.trouble).give_up)
             case events.Pressed():
-                self._press(event.key, event.at)
+                self._press(event.key)
             case events.SpeechStarted():
                 self._speaking = True
                 self._barge_in()
@@ -98,31 +114,31 @@ class Dialog:
                 self._hand_over(event.wizard, event.reason)
             case events.WizardLeft() if self.wizard:
                 self._hand_over(None, event.reason)
-            case events.WizardPlayed() if self.wizard and self.consented:
+            case events.WizardPlayed() if self.wizard and self._admitted:
                 self._wizard_active_at = event.at
                 self._follow_wizard(event.prompt)
-            case events.WizardStopped() if self.wizard and self.consented and self._playing:
+            case events.WizardStopped() if self.wizard and self._admitted and self._playing:
                 self._stop()
                 self._quiet_since = event.at
             case events.WizardHungUp() if self.wizard:
                 self._ending = "wizard"
 
     def _watch_clock(self, at: float) -> None:
-        if at >= self._settings.max_seconds + _LAST_WORDS_SECONDS:
+        if at >= self._settings.max_seconds + LAST_WORDS_SECONDS:
             self._close("time-limit")
         elif at >= self._settings.max_seconds and not self._ending:
             if self.wizard:
                 self._hand_over(None, "time-limit")
             self._enter(self._script.time_up)
             self._ending = "time-limit"
-        elif self._ringing and self.consented and at >= self._consented_at + self._settings.pickup_seconds:
+        elif self._ringing and self._admitted and at >= self._admitted_at + self._settings.pickup_seconds:
             self._hand_over(None, "unclaimed")
 
     def _go_on(self, at: float) -> None:
         """Nothing is playing, so decide whether something should."""
         if self._ending:
             self._close(self._ending)
-        elif self.wizard and self.consented:
+        elif self.wizard and self._admitted:
             self._cover_for_wizard(at)
         elif self._current.end:
             self._close("dialog")
@@ -164,13 +180,18 @@ class Dialog:
             self._playing, self._firm = True, False
             self._actions.append(Play(self._script.trouble.slow))
 
-    def _press(self, key: str, at: float) -> None:
+    def _press(self, key: str) -> None:
         state = self._current
-        if key in state.keys and not (self.wizard and self.consented):
+        if key in state.keys and not (self.wizard and self._admitted):
             if key == state.consent and not self.consented:
-                self.consented, self._consented_at, self._wizard_active_at = True, at, at
+                self.consented, self._playing, self._after_admission = True, False, state.keys[key]
                 self._actions.append(TakeConsent(state.prompt))
-            self._enter(state.keys[key])
+            else:
+                self._enter(state.keys[key])
+
+    def _resume(self, state: str) -> None:
+        self._after_admission = None
+        self._enter(state)
 
     def _barge_in(self) -> None:
         if not self._playing or self._firm:

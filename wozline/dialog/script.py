@@ -56,11 +56,42 @@ class Trouble(Section):
     give_up: str
 
 
+class CodePrompts(Section):
+    prompt: str
+    wrong: str
+    right: str
+    scenario: str | None = None
+    all_done: str | None = None
+    tries: int = Field(3, ge=1, le=5)
+    give_up: str
+
+
+class FarewellPrompts(Section):
+    reference: str | None = None
+    questions: dict[str, str] = {}
+    debrief: str | None = None
+
+
+def number_prompt(number: int | str) -> str:
+    return f"number-{number}"
+
+
 class Script(Section):
     start: str
     time_up: str
     trouble: Trouble
+    code: CodePrompts | None = None
+    farewell: FarewellPrompts = FarewellPrompts()
     states: dict[str, State]
+
+    @property
+    def closings(self) -> dict[str, str]:
+        """The states that end a call before its time, by the place that names them."""
+        closings = {"time_up": self.time_up, "trouble.give_up": self.trouble.give_up}
+        if self.code:
+            closings["code.give_up"] = self.code.give_up
+        own = {f'give_up of "{name}"': state.give_up for name, state in self.states.items() if state.give_up}
+        return closings | own
 
     def resting_state(self, name: str) -> str:
         """Where a run of `next` states comes to wait or to end."""
@@ -93,16 +124,20 @@ def _unknown_prompts(script: Script, prompts: Collection[str]) -> Iterator[str]:
         for name, state in script.states.items()
         for used in (state.prompt, state.again)
     ]
+    code, farewell = script.code, script.farewell
+    if code:
+        uses += [(f"code.{key}", used) for key, used in code if key not in ("tries", "give_up")]
+    uses += [("farewell.reference", farewell.reference), ("farewell.debrief", farewell.debrief)]
+    uses += [(f"farewell.questions.{name}", used) for name, used in farewell.questions.items()]
+    if farewell.reference or (code and code.scenario):
+        uses += [("reading out a number", number_prompt(digit)) for digit in range(10)]
     for place, prompt in uses:
         if prompt is not None and prompt not in prompts:
             yield f'{place} plays "{prompt}", which is no recorded prompt.{did_you_mean(prompt, prompts)}'
 
 
 def _unknown_states(script: Script) -> Iterator[str]:
-    closings = [("time_up", script.time_up), ("trouble.give_up", script.trouble.give_up)]
-    closings += [
-        (f'give_up of "{name}"', state.give_up) for name, state in script.states.items() if state.give_up
-    ]
+    closings = script.closings.items()
     exits = [(f'state "{name}"', target) for name, state in script.states.items() for target in state.exits]
     for place, target in [("start", script.start), *exits, *closings]:
         if target not in script.states:

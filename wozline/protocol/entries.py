@@ -7,8 +7,10 @@ from pydantic import Field, TypeAdapter
 
 from wozline.protocol.hypothesis import Hypothesis, Record
 
-Ending = Literal["dialog", "caller", "wizard", "time-limit", "interrupted"]
-Handover = Literal["taken", "transferred", "handed-back", "disconnected", "idle", "unclaimed", "time-limit"]
+Ending = Literal["dialog", "caller", "wizard", "time-limit", "no-code", "interrupted"]
+Handover = Literal[
+    "taken", "transferred", "handed-back", "disconnected", "idle", "unclaimed", "time-limit", "finished"
+]
 
 
 class Timed(Record):
@@ -27,6 +29,29 @@ class Opened(Timed):
 class Consented(Timed):
     kind: Literal["consented"] = "consented"
     wording: str  # of the prompt that asked for it
+    version: str | None = None
+
+
+class Identified(Timed):
+    """Who is calling: a speaker, or a guest with the reference by which they can withdraw."""
+
+    kind: Literal["identified"] = "identified"
+    speaker: str | None = None
+    reference: str | None = None
+    scenario: str | None = None
+    position: int | None = None  # of the scenario on the speaker's sheet
+
+
+class Finished(Timed):
+    """The caller spoke and the dialog came to its end, however the call ends after this."""
+
+    kind: Literal["finished"] = "finished"
+
+
+class Scored(Timed):
+    kind: Literal["scored"] = "scored"
+    question: str
+    score: int
 
 
 class StateEntered(Timed):
@@ -131,6 +156,9 @@ class Closed(Timed):
 Entry = Annotated[
     Opened
     | Consented
+    | Identified
+    | Finished
+    | Scored
     | StateEntered
     | Handled
     | PromptStarted

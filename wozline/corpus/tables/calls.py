@@ -27,7 +27,7 @@ class Call(Base):
     line: Mapped[str]
     language: Mapped[str]
     synthetic: Mapped[bool] = mapped_column(default=False)
-    status: Mapped[str] = mapped_column(default="live")  # then completed, interrupted or no-consent
+    status: Mapped[str] = mapped_column(default="live")  # then completed, interrupted, no-consent or no-code
     ending: Mapped[str | None]
     seconds: Mapped[float] = mapped_column(default=0)
     consented_at: Mapped[float | None]  # on the tracks' clock
@@ -35,7 +35,7 @@ class Call(Base):
     consent_version: Mapped[str | None]
     speaker_id: Mapped[str | None] = mapped_column(ForeignKey("speakers.id"), index=True)  # none for a guest
     reference: Mapped[str | None] = mapped_column(index=True)  # with which a guest withdraws
-    scenario: Mapped[str | None]
+    scenario: Mapped[str | None] = mapped_column(index=True)
     finished: Mapped[bool] = mapped_column(default=False)  # the caller spoke, and the dialog came to its end
     outcome: Mapped[str | None]  # success, partial or failure, as a person judged it
     round: Mapped[str | None] = mapped_column(ForeignKey("rounds.name"), index=True)
@@ -44,6 +44,7 @@ class Call(Base):
     turns: Mapped[list["Turn"]] = relationship(
         back_populates="call", order_by="Turn.start", cascade="all, delete-orphan", passive_deletes=True
     )
+    answers: Mapped[list["Answer"]] = relationship(order_by="Answer.id", viewonly=True)
 
 
 class Event(Base):
