@@ -8,6 +8,7 @@ from wozline.config.study import load_study
 from wozline.dialog.script import load_script
 from wozline.errors import WozlineError
 from wozline.prompts.catalogue import load_catalogue
+from wozline.study import sheets
 from wozline.translation import material
 
 T = TypeVar("T")
@@ -31,5 +32,5 @@ def find_faults(folder: Path) -> list[str]:
     if study:
         attempt(lambda: study.console.tls(folder))
         attempt(lambda: study.phone.tls(folder))
-        faults += material.check(study)
+        faults += material.check(study) + sheets.check(study)
     return faults
