@@ -39,7 +39,8 @@ class Cards:
 
     def symbol(self, task: str) -> str:
         """The task's part of a card alone, for a legend."""
-        tile = f'<rect x="-70" y="-70" width="140" height="140" rx="24" fill="{self._model.tasks[task].colour}"/>'
+        colour = self._model.tasks[task].colour
+        tile = f'<rect x="-70" y="-70" width="140" height="140" rx="24" fill="{colour}"/>'
         return _ROOT.format(box="-70 -70 140 140", ink=_INK, body=tile + self._symbol(task).svg)
 
     def calendar(self, day: date) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wozline.wizard_ui.routes import accounts, calls, live, memory, speech, studio, turns
+from wozline.wizard_ui.routes import accounts, calls, live, memory, scenarios, speakers, speech, studio, turns
 from wozline.wizard_ui.routing import ADMINS, EVERYONE, WIZARDS, Roles, Routes
 
 
@@ -18,6 +18,8 @@ class Page:
 PAGES = (
     Page("live", "Live", "headset", WIZARDS, (live.routes, speech.routes)),
     Page("calls", "Calls", "history", EVERYONE, (calls.routes, turns.routes)),
+    Page("speakers", "Speakers", "contact", ADMINS, (speakers.routes,)),
+    Page("scenarios", "Scenarios", "images", EVERYONE, (scenarios.routes,)),
     Page("memory", "Memory", "languages", EVERYONE, (memory.routes,)),
     Page("studio", "Prompts", "audio-lines", ADMINS, (studio.routes,)),
     Page("accounts", "Team", "users", ADMINS, (accounts.routes,)),

@@ -12,6 +12,7 @@ from aiohttp import WSCloseCode, hdrs, web
 
 from wozline.audio.g711 import RATE
 from wozline.client.lines.line import Connection, Switchboard
+from wozline.client.speaker_pages import SpeakerPages
 from wozline.client.web import STATIC, public_site
 from wozline.config.address import is_loopback
 from wozline.config.study import Study
@@ -87,6 +88,7 @@ class BrowserLine:
             web.get("/", self._page),
             web.get("/phone/about", self._about),
             web.get("/phone/call", functools.partial(self._call, switchboard)),
+            *SpeakerPages(self._study).routes(),
         ]
 
     async def _page(self, _request: web.Request) -> web.FileResponse:

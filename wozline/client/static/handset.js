@@ -15,6 +15,12 @@ export class Handset {
   answeredAt = 0;
   #socket = null;
   #finish = null;
+  #token;
+
+  /** A speaker's token stands for their code. */
+  constructor(token) {
+    this.#token = token ?? [];
+  }
 
   get active() {
     return ["calling", "talking"].includes(this.state.value);
@@ -42,8 +48,7 @@ export class Handset {
     }
     // A mobile whose screen goes dark takes the microphone away.
     const awake = navigator.wakeLock?.request().catch(() => null);
-    const token = location.hash.match(/^#([\w-]{1,128})$/)?.[1] ?? [];
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/call`, token);
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/call`, this.#token);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {

@@ -7,7 +7,7 @@ const study = await (await fetch("/phone/about")).json();
 const languages = [...navigator.languages.map((tag) => tag.split("-")[0]), study.language, "en"];
 const language = languages.find((code) => code in WORDING);
 const words = WORDING[language];
-const handset = new Handset();
+const handset = new Handset(location.hash.match(/^#([\w-]{1,128})$/)?.[1]);
 const dialled = signal("");
 
 function press(key) {

@@ -10,6 +10,7 @@ export class Call {
   owner = signal(null);
   ringing = signal(false);
   consented = signal(false);
+  scenario = signal(null); // the id of the caller's
   ending = signal(null);
   speaking = signal(false);
   playing = signal(null); // a prompt's entry
@@ -103,6 +104,9 @@ const FOLLOW = {
   consented(call, entry) {
     call.consented.value = true;
     call.show(entry);
+  },
+  identified(call, { scenario }) {
+    call.scenario.value = scenario;
   },
   state(call, { state }) {
     call.state.value = state;

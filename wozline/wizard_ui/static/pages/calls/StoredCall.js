@@ -2,6 +2,7 @@ import { clock, html, Icon, useEffect } from "/web/ui.js";
 import { Conversation } from "../../calls/Conversation.js";
 import { Call } from "../../calls/call.js";
 import { loadPrompts } from "../../calls/prompts.js";
+import { ScenarioPanel } from "../../calls/ScenarioPanel.js";
 import { attempt, count, dateTime, keepFocus, Page, useResource } from "../../components/index.js";
 
 export function StoredCall({ id }) {
@@ -18,6 +19,7 @@ export function StoredCall({ id }) {
       </div>
       <audio controls preload="metadata" aria-label="The whole call" src="/api/calls/${id}/audio" />
     </header>
+    <${ScenarioPanel} call=${call} />
     <${Conversation} call=${call} everyLanguage />
   </div>`;
 }

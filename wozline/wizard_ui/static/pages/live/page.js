@@ -2,6 +2,7 @@ import { html, useEffect, useState } from "/web/ui.js";
 import { Conversation } from "../../calls/Conversation.js";
 import { link, presence, shown } from "../../calls/desk.js";
 import { catalogue, loadPrompts } from "../../calls/prompts.js";
+import { ScenarioPanel } from "../../calls/ScenarioPanel.js";
 import { attempt, keepFocus, Notice, useKeys } from "../../components/index.js";
 import { session } from "../../shell/session.js";
 import { CallBar } from "./CallBar.js";
@@ -27,6 +28,7 @@ function OpenCall({ call }) {
   const { study } = session.peek();
   return html`
     <${CallBar} call=${call} />
+    <${ScenarioPanel} call=${call} />
     <${Conversation} call=${call} />
     <${Floor} call=${call} />
     ${study.wizard_language !== study.language && html`<${Interpreter} call=${call} />`}`;
