@@ -1,6 +1,7 @@
 """How quickly a wizard's key reaches the line, and a caller's voice the wizard: in Chromium, over SIP."""
 
 import argparse
+import math
 import os
 import random
 import sys
@@ -46,12 +47,17 @@ def one_round(page, call, speech):
     until(lambda: not any(ulaw.strip(b"\xff\x7f") for _, ulaw in call.packets[-15:]))
     probe = page.evaluate("probe")
     arrived += time.time() - time.monotonic()
-    return 1000 * (arrived - probe["pressedAt"]), 1000 * (probe["heardAt"] - call.spoke_at)
+    heard = probe["heardAt"] or math.inf  # The page skips audio that it would play too late.
+    return 1000 * (arrived - probe["pressedAt"]), 1000 * (heard - call.spoke_at)
 
 
 def measure(name, page, call, speech):
     keys, voices = zip(*(one_round(page, call, speech) for _ in range(ROUNDS)), strict=True)
-    figures = [round(np.percentile(delays, share)) for delays in (keys, voices) for share in (50, 95)]
+    figures = [
+        f"{np.percentile(delays, share, method='higher'):.0f}"
+        for delays in (keys, voices)
+        for share in (50, 95)
+    ]
     row = [name, len(call.entries("turn-ended")), *figures, f"{os.getloadavg()[0]:.1f}"]
     print(row, file=sys.stderr, flush=True)
     return row
@@ -72,9 +78,9 @@ def run(station, page, minutes):
     others = [station.dial() for _ in range(OTHER_CALLS)]
     for other in others:
         other.consent()
-        other.say((silence(4) + spoken("conf-onlyperson")) * 60, wait=False)
+        other.say((silence(4) + spoken("conf-onlyperson")) * 200, wait=False)
     rows.append(measure(f"With {OTHER_CALLS} other calls", page, call, speech))
-    assert not any(other.hung_up.is_set() for other in others)
+    assert not any(other.hung_up.is_set() for other in others), "the other calls did not last"
     for other in others:
         other.hang_up()
         other.close()
@@ -91,7 +97,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=30, help="length of the call; 0 skips its late part")
     minutes = parser.parse_args().minutes
-    calls = {"max_seconds": 4 * 3600, "hold_seconds": 30}
+    calls = {"max_seconds": 4 * 3600, "hold_seconds": 30, "wizard_seconds": 300}
     with (
         tempfile.TemporaryDirectory() as folder,
         Station(Path(folder, "study"), calls=calls) as station,
@@ -106,12 +112,12 @@ def main():
     publish(
         "console",
         "## The console's delays\n\n"
-        f"Milliseconds, in one SIP call on loopback that a wizard runs from headless Chromium, {ROUNDS} turns a "
-        "row. *Key* runs from the key event to the arrival of the prompt's first RTP packet (target: median 60, "
-        "95 % within 100). *Voice* runs from a sound's start, 20 ms before its packet is sent, to the time at "
-        "which Chromium says that it leaves its audio output (target: 250); a real sound card adds its own "
-        "delay. The other calls talk to the automaton. No recogniser runs. *Load* is the machine's load "
-        f"average, from all programs.\n\n{table(header, rows)}",
+        "Milliseconds, in one SIP call on loopback that a wizard runs from headless Chromium, with "
+        f"{ROUNDS} turns a row. *Key* runs from the key event to the arrival of the prompt's first RTP "
+        "packet (target: median 60, 95 % within 100). *Voice* runs from a sound's start, 20 ms before its "
+        "packet is sent, to the time at which Chromium says that it leaves its audio output (target: 250); "
+        "a real sound card adds its own delay. The other calls talk to the automaton. No recogniser runs. "
+        f"*Load* is the machine's load average, from all programs.\n\n{table(header, rows)}",
     )
 
 

@@ -65,7 +65,7 @@ def test_a_mobile_calls_a_wizard_with_both_on_https(station):
             """window.played = 0;
             const start = AudioBufferSourceNode.prototype.start;
             AudioBufferSourceNode.prototype.start = function (when) {
-              if (this.buffer.getChannelData(0).some((sample) => sample > 0.05)) played += this.buffer.duration;
+              if (this.buffer.getChannelData(0).some((x) => x > 0.05)) played += this.buffer.duration;
               start.call(this, when);
             }; null"""
         )

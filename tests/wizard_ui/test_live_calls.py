@@ -196,6 +196,7 @@ def test_typing_survives_a_late_hypothesis_a_reload_and_a_killed_tab(running, an
     anna.reload()
     has_call(anna)
     expect(field(anna, "Italian transcript")).to_have_value("Non salvato")
+    expect(anna.get_by_role("group", name="Likely next").get_by_role("button").first).to_be_visible()
     press(anna, "4")
     until(lambda: wizards_prompts(call) == ["go-on"])
 

@@ -7,11 +7,9 @@ export class Loudspeaker {
   #queued = new Set();
   #until = 0;
 
-  /** Audio that would be heard more than `maxDelay` seconds late is skipped. */
-  constructor(maxDelay = Number.POSITIVE_INFINITY) {
+  constructor() {
     // At the line's own rate, pieces join without a seam.
     this.context = new AudioContext({ sampleRate: RATE, latencyHint: "interactive" });
-    this.maxDelay = maxDelay;
   }
 
   /** Seconds that are still to be played. */
@@ -20,7 +18,7 @@ export class Loudspeaker {
   }
 
   play(ulaw) {
-    if (!ulaw.length || this.delay > this.maxDelay) return;
+    if (!ulaw.length) return;
     if (!this.delay) this.#until = this.context.currentTime + CUSHION;
     const buffer = new AudioBuffer({ length: ulaw.length, sampleRate: RATE });
     buffer.copyToChannel(decode(ulaw), 0);

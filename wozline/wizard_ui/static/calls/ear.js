@@ -3,10 +3,12 @@ import { Loudspeaker } from "/web/audio/loudspeaker.js";
 import { loudness } from "/web/audio/ulaw.js";
 import { signal } from "/web/ui.js";
 
-const MAX_DELAY = 0.14;
+const USUAL_DELAY = 0.07; // seconds
+const MAX_DELAY = 0.2;
+const PAUSE = 0.35; // on the meter
 const FALL = 0.04; // of the meter, with each frame
 
-export const loudspeaker = new Loudspeaker(MAX_DELAY);
+export const loudspeaker = new Loudspeaker();
 export const level = signal(0);
 export const muted = signal(false);
 /** A browser keeps a page silent until its first key or click. */
@@ -14,7 +16,9 @@ export const blocked = signal(loudspeaker.context.state !== "running");
 
 export function hear(ulaw) {
   level.value = Math.round(50 * Math.max(loudness(ulaw), level.value - FALL)) / 50;
-  if (!muted.value && !blocked.value) loudspeaker.play(ulaw);
+  // Delay that a stall has built up is shed in the caller's pauses, and from their speech only past a limit.
+  const late = loudspeaker.delay > (level.value < PAUSE ? USUAL_DELAY : MAX_DELAY);
+  if (!late && !muted.value && !blocked.value) loudspeaker.play(ulaw);
 }
 
 loudspeaker.context.onstatechange = () => {

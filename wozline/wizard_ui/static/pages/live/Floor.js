@@ -44,7 +44,7 @@ function Status({ call }) {
 export function Floor({ call }) {
   const stop = () => call.mine && order("stop", call);
   const repeat = () => call.mine && order("repeat", call);
-  useKeys({ Escape: () => (sounding.value ? stopSound() : call.playing.value && stop()), ".": repeat });
+  useKeys({ Escape: () => (sounding.value ? stopSound() : stop()), ".": repeat });
   return html`<div class="floor row">
     <${Status} call=${call} />
     ${
