@@ -52,12 +52,17 @@ def _load(
 
 
 @app.command()
-def init(folder: Folder) -> None:
-    """Write the hotel starter study."""
+def init(
+    folder: Folder,
+    template: Annotated[
+        str, typer.Option(metavar="NAME", help="hotel, in Italian, or trains, in English.")
+    ] = "hotel",
+) -> None:
+    """Write a starter study."""
     from wozline.operations.starters import write_starter
 
-    write_starter(folder)
-    print(f"Wrote the hotel study. Start it with: wozline serve {folder}")
+    write_starter(folder, template)
+    print(f"Wrote the {template} study. Start it with: wozline serve {folder}")
 
 
 @app.command()
