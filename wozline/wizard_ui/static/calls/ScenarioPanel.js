@@ -1,11 +1,11 @@
 import { html } from "/web/ui.js";
-import { attempt, Badge, Button, useResource } from "../components/index.js";
+import { attempt, Badge, Button, useKeys, useResource } from "../components/index.js";
 import { api } from "../shell/session.js";
 
 const OUTCOMES = [
-  { outcome: "success", title: "Success", tone: "good" },
-  { outcome: "partial", title: "Partial", tone: "warn" },
-  { outcome: "failure", title: "Failure", tone: "bad" },
+  { outcome: "success", title: "Success", tone: "good", key: "$" },
+  { outcome: "partial", title: "Partial", tone: "warn", key: "%" },
+  { outcome: "failure", title: "Failure", tone: "bad", key: "&" },
 ];
 const RETRY = 500; // milliseconds
 
@@ -22,8 +22,9 @@ async function load(call, tries = 6) {
 
 function Panel({ call }) {
   const { data: scenario, reload } = useResource(() => load(call), [call]);
-  if (!scenario) return null;
   const mark = (outcome) => attempt(() => api("PUT", `/calls/${call.id}/outcome`, { outcome }).then(reload));
+  useKeys(Object.fromEntries(OUTCOMES.map(({ outcome, key }) => [key, () => mark(outcome)])));
+  if (!scenario) return null;
   return html`<details class="scenario" open>
     <summary>
       Scenario ${scenario.position} of ${scenario.speaker_id}
@@ -34,9 +35,9 @@ function Panel({ call }) {
       <div class="grow stack">
         <p lang=${call.language}>${scenario.text}</p>
         <div class="row" role="group" aria-label="Outcome">
-          ${OUTCOMES.map(({ outcome, title, tone }) => {
+          ${OUTCOMES.map(({ outcome, title, tone, key }) => {
             const marked = outcome === scenario.outcome;
-            return html`<${Button} aria-pressed=${marked} tone=${marked ? tone : null}
+            return html`<${Button} aria-pressed=${marked} hotkey=${key} tone=${marked ? tone : null}
               onClick=${() => mark(marked ? null : outcome)}>${title}<//>`;
           })}
         </div>

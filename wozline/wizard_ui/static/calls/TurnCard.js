@@ -7,7 +7,7 @@ import { NOTE } from "./turn.js";
 function Actions({ turn, gloss, card }) {
   const replay = () => attempt(() => playSound(turn.path, () => api("GET", `${turn.path}/audio`)));
   const flag = () => attempt(() => turn.toggleFlag());
-  const validate = () => turn.wording && attempt(() => turn.save(gloss));
+  const validate = () => attempt(() => turn.save(gloss));
   function edit(field) {
     const area = card.current.querySelector(`[name="${field}"]`);
     area.focus();

@@ -14,12 +14,13 @@ export class Turn {
   stored = signal(null);
   /** By language, the translations of a wording that the recogniser did not give: { of, offers }. */
   fresh = signal({});
-  #saving = false;
+  #saving = null;
 
   constructor(call, { number, track = "caller", language, start }) {
     Object.assign(this, { number, track, language, at: start, key: `turn-${number}` });
     this.path = `/calls/${call}/turns/${number}`;
     this.drafts = new Drafts(`${call}/${number}`);
+    for (const field of Object.keys(this.drafts.all)) if (!this.isDirty(field)) this.drafts.set(field);
   }
 
   store(stored) {
@@ -126,14 +127,16 @@ export class Turn {
       const { text, seen } = edit(NOTE);
       return this.#send("PATCH", "", { note: text, seen_note: seen }, { [NOTE]: { text } });
     }
-    if (this.#saving) return;
+    // A blank that nobody typed would hide the hypothesis that is still to come.
+    if (!this.wording && !this.isDirty(this.language)) return;
+    while (this.#saving) await this.#saving;
     const withTranslation = !this.lags(field) && (this.shown(field) || this.isDirty(field));
     const edits = { [this.language]: edit(this.language), ...(withTranslation && { [field]: edit(field) }) };
     const reworded = this.wording !== this.saved(this.language).text;
-    this.#saving = true;
-    await this.#send("POST", "/texts", edits, edits).finally(() => {
-      this.#saving = false;
+    this.#saving = this.#send("POST", "/texts", edits, edits).finally(() => {
+      this.#saving = null;
     });
+    await this.#saving;
     if (reworded) await this.#send("POST", "/translations");
   }
 

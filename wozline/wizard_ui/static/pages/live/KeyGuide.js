@@ -8,7 +8,7 @@ const GROUPS = {
     ["Hand to the automaton", "-"],
     ["Pass to a colleague", "@"],
     ["Hang up, or close", "Shift+Backspace"],
-    ["Listen to another call (with ⇧ from your own)", "←", "→"],
+    ["Other calls (with ⇧ from your own)", "←", "→"],
     ["Mute the caller", "*"],
   ],
   Speaking: [

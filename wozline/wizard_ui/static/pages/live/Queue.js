@@ -5,7 +5,7 @@ import { Button, Key, useKeys, useNow } from "../../components/index.js";
 import { session } from "../../shell/session.js";
 
 export function Elapsed({ call }) {
-  useNow(1000);
+  useNow(250);
   return html`<span class="figures">${clock(call.now)}</span>`;
 }
 
