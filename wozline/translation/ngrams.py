@@ -17,6 +17,7 @@ Array = NDArray[Any]
 
 UNKNOWN, BEGIN, END = 0, 1, 2
 RESERVED = ("<unk>", "<s>", "</s>")
+ROOM = 1.6  # slots of the hash table for each arc
 ARC = np.dtype([("key", np.int64), ("score", np.float32), ("state", np.int32)])
 
 
@@ -115,7 +116,7 @@ class Scorer(NamedTuple):
     def of(cls, automata: Sequence[Automaton]) -> Self:
         roots = np.cumsum([0, *(len(automaton.shorter) for automaton in automata[:-1])])
         placed = list(zip(automata, roots.tolist(), strict=True))
-        arcs = np.zeros(2 << sum(len(automaton.keys) for automaton in automata).bit_length(), ARC)
+        arcs = np.zeros(int(ROOM * sum(len(automaton.keys) for automaton in automata)), ARC)
         arcs["key"] = -1
         for automaton, root in placed:
             _insert(arcs, automaton.keys + (root << 32), automaton.scores, automaton.targets + root)
@@ -131,15 +132,16 @@ class Scorer(NamedTuple):
 @compiled
 def _insert(arcs: Array, keys: Array, scores: Array, targets: Array) -> None:
     for arc in range(len(keys)):
-        slot = _scatter(keys[arc]) & (len(arcs) - 1)
+        slot = _slot(keys[arc], len(arcs))
         while arcs[slot]["key"] >= 0:
-            slot = (slot + 1) & (len(arcs) - 1)
+            slot = slot + 1 if slot + 1 < len(arcs) else 0
         arcs[slot]["key"], arcs[slot]["score"], arcs[slot]["state"] = keys[arc], scores[arc], targets[arc]
 
 
+# Numba dates a cached function by its own file alone: after changing these two, touch learned/search.py.
 @compiled
-def _scatter(key: int) -> int:
-    return ((key ^ key >> 29) * 0x2545F4914F6CDD1D) >> 30
+def _slot(key: int, slots: int) -> int:
+    return ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 33 & 0x7FFFFFFF) * slots >> 31
 
 
 @compiled
@@ -150,9 +152,9 @@ def walk(
     score = 0.0
     while begin < end:
         key = state << 32 | symbols[begin]
-        slot = _scatter(key) & (len(arcs) - 1)
+        slot = _slot(key, len(arcs))
         while arcs[slot]["key"] != key and arcs[slot]["key"] >= 0:
-            slot = (slot + 1) & (len(arcs) - 1)
+            slot = slot + 1 if slot + 1 < len(arcs) else 0
         if arcs[slot]["key"] == key:
             score += arcs[slot]["score"]
             state = arcs[slot]["state"]

@@ -13,12 +13,14 @@ CLASSES = 50
 ROUNDS = 5
 
 
-def induce_classes(side: Side) -> Array:
+def induce_classes(side: Side, fragments: Array) -> Array:
     """The class of each word. The reserved symbols are classes of their own."""
     size, reserved = len(side.words), len(RESERVED)
     before, after = np.roll(side.symbols, 1), np.roll(side.symbols, -1)
     before[side.starts[:-1]], after[side.starts[1:] - 1] = BEGIN, END
     seen = np.concatenate([side.symbols << 32 | before, side.symbols << 32 | after + size])
+    # What stands beside a dictionary entry is not known.
+    seen = seen[~(np.tile(fragments[side.sentence], 2) & (np.concatenate([before, after]) <= END))]
     keys, counts = np.unique(seen, return_counts=True)
     words, neighbours = keys >> 32, keys & 0xFFFFFFFF
     order = np.argsort(-np.bincount(side.symbols, minlength=size), kind="stable")[: size - reserved]

@@ -3,9 +3,10 @@
 import logging
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -42,18 +43,17 @@ class Side:
 
     @classmethod
     def of(cls, texts: Sequence[Sequence[str]]) -> Self:
-        known = {word: symbol for symbol, word in enumerate(RESERVED)}
-        # A reserved word in the text is escaped, so that it does not end its sentence.
-        escaped = (word + " " if word in RESERVED else word for text in texts for word in text)
-        symbols = np.array([known.setdefault(word, len(known)) for word in escaped], np.int64)
-        return cls(list(known), symbols, np.cumsum([0, *map(len, texts)]))
+        words = list(chain.from_iterable(texts))
+        known = {word: symbol for symbol, word in enumerate(dict.fromkeys(words), len(RESERVED))}
+        symbols = np.fromiter(map(known.__getitem__, words), np.int64, len(words))
+        return cls([*RESERVED, *known], symbols, np.cumsum([0, *map(len, texts)]))
 
     @cached_property
     def sentence(self) -> Array:
         """The sentence of each position."""
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-    def among(self, words: Sequence[str]) -> Array:
+    def among(self, words: Container[str]) -> Array:
         """Whether each position holds one of `words`."""
         found: Array = np.array([word in words for word in self.words])[self.symbols]
         return found
@@ -68,6 +68,23 @@ class Readings:
     value: Counter[str] = field(default_factory=Counter)
     name: Counter[str] = field(default_factory=Counter)
     before_name: Counter[str] = field(default_factory=Counter)
+    forms: Counter[str] = field(default_factory=Counter)  # the category and form of a value, on both sides
+
+    def mirrored_forms(self) -> dict[tuple[str, str, str, str], str]:
+        """Where the source's form settles the target's (digits for digits), it overrules a phrase's form."""
+        written: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        for entry, count in self.forms.items():
+            *given, form = entry.split()
+            written[tuple(given)][form] = count
+        settled = {
+            given: f for given, forms in written.items() for f in forms if forms[f] > 0.9 * forms.total()
+        }
+        return {
+            (category, source_form, target_category, other): form
+            for (category, source_form, target_category), form in settled.items()
+            for (*_, other_category), other in settled.items()
+            if other_category == target_category
+        }
 
 
 @dataclass
@@ -77,6 +94,7 @@ class Bitext:
     source: Side
     target: Side
     weights: Array
+    languages: tuple[Language, Language]
     origins: Array  # for each target position, the source position of its placeholder, or -1
     style: Style
     readings: Readings
@@ -113,7 +131,7 @@ def encode(corpora: Sequence[Corpus], source: Language, target: Language) -> Bit
 
     cases = _usual_cases([row[4] for row in usable])
     readings, texts = Readings(), {}
-    counts: defaultdict[Coded, Counter[int]] = defaultdict(Counter)
+    counts: defaultdict[Coded, list[int]] = defaultdict(lambda: [0] * len(corpora))
     for index, pair, count, tokens, translation in usable:
         if style.capitalised:
             _truecase(translation, tokens, cases)
@@ -121,15 +139,17 @@ def encode(corpora: Sequence[Corpus], source: Language, target: Language) -> Bit
         counts[coded][index] += count
         texts[coded] = pair
     # Generated text repeats its commonest sentences endlessly, so repeats count less and less.
-    weights = [sum(corpora[i].weight * (1 + math.log(n)) for i, n in c.items()) for c in counts.values()]
+    weights = [
+        sum(corpora[i].weight * (1 + math.log(n)) for i, n in enumerate(c) if n) for c in counts.values()
+    ]
     sources, targets = Side.of([c.source for c in counts]), Side.of([c.target for c in counts])
     origins = np.full(len(targets.symbols), -1)
     for coded, source_start, target_start in zip(counts, sources.starts, targets.starts, strict=False):
         for i, j in coded.ties:
             origins[target_start + j] = source_start + i
     whole = Counter(row[1] for row in usable)
-    singles = {n: texts[c] for n, c in enumerate(counts) if counts[c].total() == whole[texts[c]] == 1}
-    return Bitext(sources, targets, np.array(weights), origins, style, readings, singles)
+    singles = {n: texts[c] for n, c in enumerate(counts) if sum(counts[c]) == whole[texts[c]] == 1}
+    return Bitext(sources, targets, np.array(weights), (source, target), origins, style, readings, singles)
 
 
 def _sentence_pairs(source: list[str], target: list[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -173,14 +193,18 @@ def _categorise(
     words = [token.lower() for token in tokens]
     matches = _matches(words, translation, source, target)
     plain = dict(enumerate(words))
-    for slot, _ in matches:
+    for slot, partner in matches:
+        readings.forms[f"{slot.category} {slot.form} {partner.category} {partner.form}"] += 1
         (readings.name if slot.category == NAME else readings.value).update(words[slot.start : slot.end])
         if slot.category == NAME and slot.start:
             readings.before_name[words[slot.start - 1]] += 1
         for at in range(slot.start, slot.end):
             del plain[at]
     readings.plain.update(plain.values())
-    readings.proper.update(w for at, w in plain.items() if tokens[at] != w and at and is_word(words[at - 1]))
+    if tokens[1:] != words[1:]:
+        readings.proper.update(
+            w for at, w in plain.items() if tokens[at] != w and at and is_word(words[at - 1])
+        )
     if not matches:
         return Coded(tuple(words), tuple(translation), ())
     coded_source, source_places = _substitute(words, {s: s.category for s, _ in matches})

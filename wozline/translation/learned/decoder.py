@@ -10,7 +10,7 @@ from wozline.translation.learned.alignment import contains, ranges
 from wozline.translation.learned.lattice import SKIP, Edge, Reader
 from wozline.translation.learned.model import Model
 from wozline.translation.learned.search import JUMP_BACK, OPTION, SEARCH_FEATURES, Limits, search
-from wozline.translation.ngrams import UNKNOWN, Array, Scorer
+from wozline.translation.ngrams import UNKNOWN, Array
 from wozline.translation.text.categories import CATEGORIES, HOUR, NUMBER, ORDINAL, render
 from wozline.translation.text.language import rules
 from wozline.translation.text.tokens import STOPS, is_word
@@ -24,6 +24,7 @@ PHRASE_FEATURES = (
     "entry",
     "dropped",
     "invented",
+    "negation",
     "words",
     "phrases",
 )
@@ -73,7 +74,6 @@ class Decoder:
             model.source_words, model.readings, rules(manifest.source), rules(manifest.target)
         )
         self.weights = np.array([manifest.weights.get(name, 0.0) for name in FEATURES])
-        self._scorer = Scorer.of(model.automata)
         target = model.arrays["target"]
         texts = [
             np.arange(JUMP_BACK + 1),
@@ -83,6 +83,7 @@ class Decoder:
         ]
         self._symbols = np.concatenate(texts).astype(np.int32)
         self._offsets = np.cumsum([len(text) for text in texts[:-1]])
+        self._forms = model.readings.mirrored_forms()
 
     def decode(self, tokens: Sequence[str], confidences: Mapping[str, float]) -> Candidates:
         edges = self.reader.read(tokens, confidences)
@@ -102,7 +103,9 @@ class Decoder:
 
         order = np.lexsort((-options["score"], options["end"], options["start"]))
         limits = Limits(BEAM, MARGIN, self.model.manifest.reach, tokens[-1] in STOPS)
-        paths, found = search(options[order], len(tokens), self._symbols, self._scorer, self.weights, limits)
+        paths, found = search(
+            options[order], len(tokens), self._symbols, self.model.scorer, self.weights, limits
+        )
         paths = np.append(order, -1)[paths]
         summed = np.vstack([features, np.zeros(len(OPTION_FEATURES))])[paths].sum(1)
         pieces = {at: self._piece(tokens, matches[at], rows[at]) for at in set(paths[paths >= 0].tolist())}
@@ -118,9 +121,8 @@ class Decoder:
         counts = np.searchsorted(phrases.keys, keys, "right") - first
         rows = ranges(first, counts)
         readings = np.repeat([match.score for match in matches], counts)
-        features = np.column_stack(
-            [phrases.features[rows], phrases.moods[rows, int(tokens[-1] == "?")], readings]
-        )
+        moods = phrases.moods[rows, int(tokens[-1] == "?")]
+        features = np.column_stack([phrases.features[rows], moods, readings])
         found = [matches[at] for at in np.repeat(np.arange(len(matches)), counts).tolist()]
 
         translated = {
@@ -182,6 +184,7 @@ class Decoder:
             word = self.model.target_words[symbol]
             category, _, form = word.partition(":")
             if category in CATEGORIES and origin >= 0 and (slot := match.edges[origin - first].slot):
+                form = self._forms.get((slot.category, slot.form, category, form), form)
                 word = render(category, slot.value, form, language)
             written += word.split()
         return Piece(match.start, [edge.symbol for edge in match.edges], symbols, written, unknown)

@@ -2,12 +2,11 @@
 
 import math
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from wozline.translation.learned.corpus import Readings
+from wozline.translation.learned.inflections import Inflections
 from wozline.translation.ngrams import RESERVED, UNKNOWN
 from wozline.translation.text.categories import (
     MONTH,
@@ -20,10 +19,10 @@ from wozline.translation.text.categories import (
     looks_like_name,
 )
 from wozline.translation.text.language import Language, unaccented
-from wozline.translation.text.tokens import is_word
+from wozline.translation.text.tokens import STOPS, is_word
 
+QUOTES = ('"', "“", "”", "«", "»")
 LONGEST_NAME = 5
-SHORTEST_STEM, LONGEST_ENDING = 4, 3
 GUESS = -3.0  # the score of reading an unknown word as its relative
 DOUBTFUL = 0.3  # word confidence below which an unknown word may be left out
 SKIP = -1  # the symbol of an edge that reads a token and gives nothing
@@ -42,14 +41,16 @@ class Reader:
     def __init__(self, words: Sequence[str], readings: Readings, source: Language, target: Language) -> None:
         self.symbols = {word: symbol for symbol, word in enumerate(words) if symbol >= len(RESERVED)}
         self._readings, self._source, self._target = readings, source, target
-        self._stems = sorted((unaccented(word), word) for word in self.symbols if word.isalpha())
+        self._inflections = Inflections(readings.plain)
 
     def reworded(self, tokens: Sequence[str]) -> list[str]:
         """Known words in place of an unknown one that is made of them: portarmelo, wi-fi, they'll."""
         found: list[str] = []
         for at, token in enumerate(tokens):
             word = token.lower()
-            plain = word == token or not any(map(is_word, tokens[:at]))
+            if word in QUOTES and word not in self.symbols:
+                continue
+            plain = word == token or not at or tokens[at - 1] in (*STOPS, "¿", "¡")
             if word in self.symbols or not plain or find_values([word], self._source):
                 found.append(token)
                 continue
@@ -82,8 +83,8 @@ class Reader:
             if word == ",":
                 edges[at].append(Edge(at, at + 1, SKIP, -1.0))
             if word not in self.symbols and is_word(word) and plain[at] > 0.1:
-                if relative := self._relative(word):
-                    guessed = unaccented(relative) != unaccented(word)
+                if relative := self._inflections.relative(word):
+                    guessed = unaccented(relative) != word  # rather than typed without its accent
                     edges[at].append(Edge(at, at + 1, self.symbols[relative], GUESS * guessed, None, guessed))
                 if (confidence := confidences.get(word, 1.0)) < DOUBTFUL:
                     edges[at].append(Edge(at, at + 1, SKIP, 2 * GUESS * (1 + confidence), None, True))
@@ -109,7 +110,7 @@ class Reader:
 
     def _names(self, tokens: Sequence[str], words: Sequence[str]) -> Iterator[tuple[Slot, list[float]]]:
         readings = self._readings
-        cased = any(token != word for token, word in zip(tokens[1:], words[1:], strict=True))
+        cased = list(tokens) != list(words)
         odds: list[float] = []
         for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
             before = words[at - 1] if at else ""
@@ -131,16 +132,3 @@ class Reader:
                     break
                 value = " ".join(token[0].upper() + token[1:] for token in tokens[start:end])
                 yield Slot(NAME, value.replace("' ", "'"), "copy", start, end), odds[start:end]
-
-    def _relative(self, word: str) -> str | None:
-        """The known word that differs least from this one, in its accents or its ending alone."""
-        bare = unaccented(word)
-        stem = bare[: max(SHORTEST_STEM, len(bare) - LONGEST_ENDING)]
-        first = bisect_left(self._stems, (stem,))
-        ranked = []
-        for other, known in self._stems[first : bisect_left(self._stems, (stem + "\uffff",))]:
-            shared = len(commonprefix([bare, other]))
-            endings = len(bare) - shared, len(other) - shared
-            if other == bare or (shared >= SHORTEST_STEM and max(endings) <= min(LONGEST_ENDING, shared - 3)):
-                ranked.append((sum(endings), -self._readings.plain[known], known))
-        return min(ranked)[-1] if ranked else None

@@ -2,24 +2,23 @@
 
 import hashlib
 import json
-import shutil
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-import safetensors.numpy
+import numpy as np
 from pydantic import BaseModel
 
 from wozline.errors import WozlineError
 from wozline.translation.learned.corpus import Readings
 from wozline.translation.learned.phrases import Phrases
-from wozline.translation.ngrams import Array, Automaton
+from wozline.translation.ngrams import Array, Scorer
 from wozline.translation.text.style import Style
 
-FORMAT = 2
-MANIFEST, WORDS, TABLES = FILES = ("model.json", "words.json", "tables.safetensors")
+FORMAT = 3
+MANIFEST, WORDS = "model.json", "words.json"
 
 
 class Manifest(BaseModel, frozen=True):
@@ -32,6 +31,7 @@ class Manifest(BaseModel, frozen=True):
     reach: int
     weights: dict[str, float]
     reranker: dict[str, float] = {}
+    arrays: list[str] = []  # each is a .npy file
 
 
 @dataclass
@@ -41,31 +41,35 @@ class Model:
     target_words: list[str]
     readings: Readings
     phrases: Phrases
-    automata: list[Automaton]  # of the bilanguage, then of target words and of their classes
+    scorer: Scorer  # n-grams of the bilanguage, then of target words and of their classes
     arrays: dict[str, Array]
 
     def save(self, folder: Path) -> None:
         """The folder appears whole or not at all. It may replace a model, and nothing else."""
         check_replaceable(folder)
-        tensors = self.arrays | {f"phrases.{name}": array for name, array in self.phrases._asdict().items()}
-        for index, automaton in enumerate(self.automata):
-            tensors |= {f"automaton{index}.{name}": array for name, array in automaton._asdict().items()}
-        words = {"source": self.source_words, "target": self.target_words, "readings": vars(self.readings)}
-        files = {TABLES: safetensors.numpy.save(tensors), WORDS: json.dumps(words).encode()}
-        digest = hashlib.sha256(b"".join([*files.values(), self.manifest.model_dump_json().encode()]))
-        manifest = self.manifest.model_copy(update={"digest": digest.hexdigest()[:12]})
-        files[MANIFEST] = manifest.model_dump_json(indent=2).encode() + b"\n"
-
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
             draft = Path(scratch, "new")
             draft.mkdir()
-            for name, content in files.items():
-                (draft / name).write_bytes(content)
+            self._write(draft)
             if folder.exists():
-                shutil.move(folder, Path(scratch, "old"))
+                folder.rename(Path(scratch, "old"))
             draft.rename(folder)
+
+    def _write(self, folder: Path) -> None:
+        arrays = self.arrays | {f"phrases.{name}": array for name, array in self.phrases._asdict().items()}
+        arrays |= {f"ngrams.{name}": array for name, array in self.scorer._asdict().items()}
+        words = {"source": self.source_words, "target": self.target_words, "readings": vars(self.readings)}
+        (folder / WORDS).write_text(json.dumps(words), encoding="utf-8")
+        digest = hashlib.sha256(self.manifest.model_dump_json().encode() + (folder / WORDS).read_bytes())
+        for name, array in arrays.items():
+            np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+            digest.update(array.tobytes())
+        manifest = self.manifest.model_copy(
+            update={"digest": digest.hexdigest()[:12], "arrays": list(arrays)}
+        )
+        (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -80,21 +84,24 @@ class Model:
                 )
             manifest = Manifest.model_validate(stated)
             words = json.loads((folder / WORDS).read_bytes())
-            arrays = safetensors.numpy.load_file(folder / TABLES)
+            # Mapped files cost memory only as they are read, and processes share it.
+            arrays = {
+                name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c", allow_pickle=False))
+                for name in manifest.arrays
+            }
             phrases = Phrases(*(arrays.pop(f"phrases.{name}") for name in Phrases._fields))
-            automata = [
-                Automaton(*(arrays.pop(f"automaton{index}.{name}") for name in Automaton._fields))
-                for index in range(3)
-                if f"automaton{index}.keys" in arrays
-            ]
+            scorer = Scorer(*(arrays.pop(f"ngrams.{name}") for name in Scorer._fields))
             readings = Readings(**{name: Counter(counts) for name, counts in words["readings"].items()})
-            return cls(manifest, words["source"], words["target"], readings, phrases, automata, arrays)
-        except (ValueError, LookupError, TypeError, FileNotFoundError, safetensors.SafetensorError) as error:
+            return cls(manifest, words["source"], words["target"], readings, phrases, scorer, arrays)
+        except (ValueError, LookupError, TypeError, EOFError, FileNotFoundError) as error:
             raise WozlineError(
                 f"{folder} is not a whole translation model ({error}). Train it again."
             ) from error
 
 
 def check_replaceable(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(file.name not in FILES for file in folder.iterdir())):
+    if not folder.exists():
+        return
+    others = {file.name for file in folder.iterdir() if file.suffix != ".npy"} if folder.is_dir() else None
+    if others != {MANIFEST, WORDS} and (others is None or any(folder.iterdir())):
         raise WozlineError(f"{folder} exists and is not a translation model. Name a new or empty folder.")

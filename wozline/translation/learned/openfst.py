@@ -44,17 +44,17 @@ def _spellings(model: Model) -> dict[int, list[Spelling]]:
 
 
 def _lines(model: Model) -> Iterator[tuple[object, ...]]:
-    automaton, spellings = model.automata[0], _spellings(model)
-    spare_states = count(len(automaton.shorter))
-    states, tokens = np.divmod(automaton.keys, 1 << 32)
+    scorer, spellings = model.scorer, _spellings(model)
+    spare_states = count(len(scorer.shorter))
+    arcs = np.sort(scorer.arcs[scorer.arcs["key"] >= 0], order="key")
     # The state that the first line leaves is the start state.
-    for arc in np.argsort(states != automaton.start, kind="stable").tolist():
-        state, cost = int(states[arc]), f"{-automaton.scores[arc]:.5f}"
-        if tokens[arc] == END:
-            yield state, cost
-        for spelling in spellings.get(int(tokens[arc]), []):
-            path = [state, *(next(spare_states) for _ in spelling[1:]), int(automaton.targets[arc])]
+    for key, score, target in arcs[np.argsort(arcs["key"] >> 32 != scorer.starts[0], kind="stable")].tolist():
+        state, token = divmod(key, 1 << 32)
+        if token == END:
+            yield state, f"{-score:.5f}"
+        for spelling in spellings.get(token, []):
+            path = [state, *(next(spare_states) for _ in spelling[1:]), target]
             for step, labels in enumerate(spelling):
-                yield path[step], path[step + 1], *labels, 0 if step else cost
-    for state in range(1, len(automaton.shorter)):
-        yield state, automaton.shorter[state], EPSILON, EPSILON, f"{-automaton.backoffs[state]:.5f}"
+                yield path[step], path[step + 1], *labels, 0 if step else f"{-score:.5f}"
+    for state in range(1, len(scorer.shorter)):
+        yield state, scorer.shorter[state], EPSILON, EPSILON, f"{-scorer.backoffs[state]:.5f}"

@@ -1,5 +1,6 @@
 """Extracts phrase pairs from an aligned text, filters them and scores them."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from wozline.translation.ngrams import Array
 from wozline.translation.text.tokens import STOPS
 
 LONGEST_SOURCE, LONGEST_TARGET = 7, 10
+LONGEST_SINGLETON = 3  # longer phrases that occur once would fill most of the table, and add next to nothing
 MOST_TRANSLATIONS = 20
 OFTEN_ALONE = 0.3  # a word that is unlinked this often may be left out
 
@@ -45,6 +47,11 @@ def extract(aligned: Aligned) -> Spans:
         closed = (
             source_links[start + length] - source_links[start] == target_links[high + 1] - target_links[low]
         )
+        if length > LONGEST_SINGLETON:
+            _, phrase, counts = np.unique(
+                source.hashes(start, start + length), return_inverse=True, return_counts=True
+            )
+            closed &= (counts[phrase] > 1) | (source.last[start] - source.first[start] == length)
         tight = Spans(start, start + length, low, high + 1).select(closed & (high >= 0))
         for left in range(3):
             for right in range(3 - left):
@@ -79,7 +86,7 @@ def last_resorts(aligned: Aligned, spans: Spans) -> Spans:
     return Spans(at, at + 1, np.where(whole, source.low[at], to), np.where(whole, source.high[at], to) + 1)
 
 
-def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
+def tabulate(aligned: Aligned, spans: Spans, operations: Array, classes: Array) -> Phrases:
     """`operations` gives each occurrence's range in the bilanguage."""
     source, target, text = aligned.source, aligned.target, aligned.bitext.source
     weights = aligned.weights[text.sentence[spans.source_start]]
@@ -109,6 +116,7 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
         entries * (pairs.source_end - pairs.source_start),
         source.stray[pairs.source_end] - source.stray[pairs.source_start],
         target.stray[pairs.target_end] - target.stray[pairs.target_start],
+        -1.0 * _flips_negation(aligned, pairs),
         pairs.target_end - pairs.target_start,
         np.ones(len(mass)),
     ]
@@ -117,6 +125,8 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
     usual = ((np.bincount(by_source, asked)[by_source] + 0.5) / (source_mass + 1))[:, None] * [-1, 1] + [1, 0]
     moods = np.log((np.stack([mass - asked, asked], 1) + usual) / (mass[:, None] + 1) / usual)
 
+    edges = np.stack([pairs.target_start, pairs.target_end - 1])
+    kinds = classes[aligned.bitext.target.symbols[edges]]
     order = np.lexsort((-(direct + 0.2 * best + 5 * entries), keys))
     rank = np.arange(len(order)) - np.searchsorted(keys[order], keys[order])
     kept = order[rank < MOST_TRANSLATIONS]
@@ -129,10 +139,22 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array) -> Phrases:
         spans=np.stack(pairs.select(kept), 1).astype(np.int32),
         operations=operations[shown[kept]].astype(np.int32),
         features=np.stack(features, 1)[kept].astype(np.float16),
-        orientations=_orientations(aligned, spans, pair, weights)[kept].astype(np.float16),
+        orientations=_orientations(aligned, spans, pair, weights, kinds)[kept].astype(np.float16),
         moods=moods[kept].astype(np.float16),
         inside=_inside(aligned, pairs.select(kept)),
     )
+
+
+def _flips_negation(aligned: Aligned, pairs: Spans) -> Array:
+    """A misaligned "not" is the costliest of errors, so rules name the words where both languages have them."""
+    bitext, negated = aligned.bitext, []
+    sides = zip((bitext.source, bitext.target), bitext.languages, (pairs[:2], pairs[2:]), strict=True)
+    for side, language, (start, end) in sides:
+        negations = {word for word in side.words if re.fullmatch(language.negation, word.lower())}
+        counts = running(side.among(negations) * 1)
+        negated.append(counts[end] > counts[start])
+    flips: Array = (negated[0] != negated[1]) & all(language.negation for language in bitext.languages)
+    return flips
 
 
 def _is_entry(aligned: Aligned, spans: Spans) -> Array:
@@ -152,7 +174,8 @@ def _linked_reach(aligned: Aligned, nth: Array) -> tuple[Array, Array, Array]:
     return at, aligned.source.rank[aligned.target.low[at]], aligned.source.rank[aligned.target.high[at] + 1]
 
 
-def _orientations(aligned: Aligned, spans: Spans, pair: Array, weights: Array) -> Array:
+def _orientations(aligned: Aligned, spans: Spans, pair: Array, weights: Array, kinds: Array) -> Array:
+    """A rare pair turns as others do whose translation begins, or ends, with a word of the same class."""
     rank, target = aligned.source.rank, aligned.target
     start, end = rank[spans.source_start], rank[spans.source_end]
     sentence = aligned.bitext.source.sentence[spans.source_start]
@@ -168,10 +191,17 @@ def _orientations(aligned: Aligned, spans: Spans, pair: Array, weights: Array) -
     after = np.select([low == end, high == start, low > end], [MONOTONE, SWAP, FORWARD], BACK)
 
     tables = []
-    for side in (before, after):
+    # An entry of a dictionary has nothing before or after it to turn towards.
+    fragment = aligned.bitext.fragments[sentence]
+    for side, kind, seen in (
+        (before, kinds[0], ~(fragment & opens)),
+        (after, kinds[1], ~(fragment & closes)),
+    ):
         side[spans.target_start == spans.target_end] = MONOTONE
-        counts = np.bincount(4 * pair + side, weights, 4 * pair.max() + 4).reshape(-1, 4)
-        counts += 0.5 * (counts.sum(0) + 1) / (counts.sum() + 4)
+        counts = np.bincount(4 * pair + side, weights * seen, 4 * len(kind)).reshape(-1, 4)
+        shares = counts / (counts.sum(1, keepdims=True) + 1)
+        usual = np.stack([np.bincount(kind, column) for column in shares.T], 1) + [2, 0.1, 0.1, 0.1]
+        counts += (usual / usual.sum(1, keepdims=True))[kind]
         tables.append(np.log(counts / counts.sum(1, keepdims=True)))
     return np.stack(tables, 1)
 

@@ -37,7 +37,11 @@ class Reranker:
     @classmethod
     def train(cls, aligned: Aligned, classes: Array) -> Self:
         bitext, links = aligned.bitext, aligned.links
-        source, target, source_classes = bitext.source, bitext.target, induce_classes(bitext.source)
+        source, target, source_classes = (
+            bitext.source,
+            bitext.target,
+            induce_classes(bitext.source, bitext.fragments),
+        )
         pairs = source.symbols[links.source] << 32 | target.symbols[links.target]
         keys, first = np.unique(pairs, return_index=True)
         counts = [np.zeros((len(bitext.weights), of.max() + 1)) for of in (source_classes, classes)]

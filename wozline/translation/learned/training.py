@@ -21,7 +21,7 @@ from wozline.translation.learned.reranker import RERANKER, RETRAINING, Reranker
 from wozline.translation.learned.search import LONGEST_INPUT
 from wozline.translation.learned.translator import LearnedTranslator
 from wozline.translation.learned.tuning import Pool
-from wozline.translation.ngrams import Array, Automaton, estimate
+from wozline.translation.ngrams import Array, Automaton, Scorer, estimate
 from wozline.translation.text.language import check_language, rules
 
 Progress = Callable[[str, float], None]
@@ -45,6 +45,7 @@ WEIGHTS = {
         "entry": 1.2,
         "dropped": 0.35,
         "invented": 0.3,
+        "negation": 3.0,
         "words": 1.5,
         "phrases": -0.3,
         "mood": 0.9,
@@ -92,7 +93,7 @@ def train(
         "source": bitext.source.symbols.astype(np.int32),
         "target": bitext.target.symbols.astype(np.int32),
         "origins": bitext.origins.astype(np.int32),
-        "classes": induce_classes(bitext.target).astype(np.int32),
+        "classes": induce_classes(bitext.target, bitext.fragments).astype(np.int32),
         "questions": learn_questions(bitext.source),
     }
     settings = {"engine": engine, "source": source, "target": target, "style": bitext.style}
@@ -129,10 +130,16 @@ def _build(manifest: Manifest, aligned: Aligned, arrays: dict[str, Array]) -> Mo
     automata = [
         _ngrams(*text, aligned, order) for text, order in zip(texts, ORDERS[manifest.engine], strict=True)
     ]
-    phrases = tabulate(aligned, bilanguage.spans, bilanguage.operations)
+    phrases = tabulate(aligned, bilanguage.spans, bilanguage.operations, arrays["classes"])
     arrays = arrays | {"bilanguage": bilanguage.symbols.astype(np.int32)}
     return Model(
-        manifest, bitext.source.words, bitext.target.words, bitext.readings, phrases, automata, arrays
+        manifest,
+        bitext.source.words,
+        bitext.target.words,
+        bitext.readings,
+        phrases,
+        Scorer.of(automata),
+        arrays,
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wozline.protocol.hypothesis import Transcript, Translation
+from wozline.translation.learned.confidence import expected_quality
 from wozline.translation.learned.decoder import FEATURES, Decoder
 from wozline.translation.learned.model import Model
 from wozline.translation.learned.questions import is_question
@@ -21,6 +22,7 @@ from wozline.translation.text.language import Language, rules
 from wozline.translation.text.tokens import MARKS, PAUSES, STOPS, is_word, sentences, spoken
 
 MOST_TRANSCRIPTS = 5
+MODEL_SHARE = 0.5  # below one, so that a domain does not talk the recogniser out of what it clearly heard
 
 
 class Draft(NamedTuple):
@@ -37,6 +39,7 @@ class LearnedTranslator:
         manifest = model.manifest
         self.source, self.target = manifest.source, manifest.target
         self.name = f"{manifest.engine}:{manifest.source}-{manifest.target}:{manifest.digest}"
+        self._engine = manifest.engine
         self.decoder = Decoder(model)
         self._reranker = Reranker(model.arrays) if manifest.reranker else None
         self._style, self._questions = manifest.style, model.arrays["questions"]
@@ -51,11 +54,14 @@ class LearnedTranslator:
             confidences = {word.text.strip(MARKS + " ").lower(): word.confidence for word in source.words}
             heard = math.log(max(source.confidence, 1e-6))
             found = self._translations(source.text, confidences, count)
-            fit = 0.5 * math.log(found[0][1].confidence + 1e-6)
+            quality = found[0][1].confidence
+            fit = MODEL_SHARE * math.log((quality + 0.01) / (1.01 - quality))
             ranked += [(heard + fit - loss, translation) for loss, translation in found]
         distinct: dict[str, Translation] = {}
+        ceiling = 1.0
         for _, translation in sorted(ranked, key=lambda entry: -entry[0]):
-            distinct.setdefault(translation.text, translation)
+            ceiling = min(ceiling, translation.confidence)
+            distinct.setdefault(translation.text, translation.model_copy(update={"confidence": ceiling}))
         return list(distinct.values())[:count] or [Translation(text="", confidence=0.0, engine=self.name)]
 
     def pieces(self, text: str) -> list[list[str]]:
@@ -64,8 +70,8 @@ class LearnedTranslator:
         words = text.split()
         if len(words) > 3 and all(word[0].isupper() for word in words if word[0].isalpha()):
             text = text.lower()  # capitals everywhere mark no names
-        for tokens in map(self.decoder.reader.reworded, sentences(spoken(text, language))):
-            if len(self._questions) and tokens[-1] not in STOPS and any(map(is_word, tokens)):
+        for tokens in sentences(self.decoder.reader.reworded(spoken(text, language))):
+            if len(self._questions) and not set(tokens[-2:]) & set(STOPS) and any(map(is_word, tokens)):
                 tokens = self._stopped(tokens, language)
             while len(tokens) > LONGEST_INPUT:
                 cut = _best_cut(tokens, language)
@@ -121,7 +127,8 @@ class LearnedTranslator:
                 written, stop = [*written, "?"], "?"
             text = self._style.write(written, language, stop)
             unknown = tuple(word for piece in sorted(found.paths[at]) for word in piece.unknown)
-            sureness = 0.8 * (len(tokens) - len(unknown))
+            features = dict(zip(FEATURES, found.features[at].tolist(), strict=True))
+            sureness = len(tokens) * expected_quality(self._engine, features, len(tokens), len(unknown))
             drafts.setdefault(text, Draft(scores.max() - scores[at], (text,), unknown, sureness))
             if len(drafts) == count:
                 break

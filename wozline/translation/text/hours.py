@@ -16,7 +16,10 @@ class Hours:
     def read(self, words: Sequence[str], start: int) -> Iterator[tuple[str, str, int]]:
         """The value, form and end of each time of day that starts at `words[start]`."""
         first = self._number(words, start)
+        after = words[first[1] if first else start + 1 :][:1]
         for form, parts, minutes in self._templates:
+            if parts[1][0] != "{" and parts[1] not in after:
+                continue
             at, values = start, {}
             for part in parts:
                 if part[0] != "{":

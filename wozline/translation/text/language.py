@@ -24,6 +24,7 @@ class Language:
     abbreviations: list[str] = field(default_factory=list)  # their full stop ends no sentence
     expansions: dict[str, str] = field(default_factory=dict)
     titles: list[str] = field(default_factory=list)  # a name follows
+    negation: str = ""  # the pattern of a word that negates
     question_openers: str = "(?!)"
     months: list[str] = field(default_factory=list)
     weekdays: list[str] = field(default_factory=list)
@@ -48,4 +49,6 @@ def rules(code: str) -> Language:
 
 
 def unaccented(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))

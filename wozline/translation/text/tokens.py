@@ -18,7 +18,9 @@ def token_pattern(language: Language) -> re.Pattern[str]:
     letters = rf"[^\s{re.escape(MARKS)}]+"
     inner = r"-|(?<=\d)[.,:](?=\d)|(?<=[a-z0-9])\.(?=[a-z]{2})" + ("" if language.elides else "|['’]")
     # A hyphen at the end of a word marks a false start.
-    last = r"(?:-(?!\S))?" + (r"(?:['’](?=\w)|(?<![^\s'’]{3})['’])?" if language.elides else "")
+    last = r"(?:-(?!\S))?" + (
+        r"(?:['’](?=\w)|(?<![^\s'’]{3})['’])?" if language.elides else r"(?:(?<=s)['’])?"
+    )
     short = "|".join(map(re.escape, language.abbreviations)) or "(?!)"
     whole = rf"(?i:{short})\.(?=\s|$)|(?:[^\W\d_]\.){{2,}}"
     return re.compile(rf"{whole}|{letters}(?:(?:{inner}){letters})*{last}|\.{{2,}}|\S")
@@ -38,9 +40,10 @@ def is_word(token: str) -> bool:
 
 def fluent(tokens: Sequence[str], language: Language) -> list[int]:
     """The indices of the tokens that are left without fillers, false starts and stammered repeats."""
-    if not language.fillers:  # without rules a repeat may be a number, said digit by digit
-        return list(range(len(tokens)))
     lower = [token.lower() for token in tokens]
+    # Without rules, a repeat may be a number that is said digit by digit.
+    if not language.fillers or not _hesitation(language).search(f" {' '.join(lower)} "):
+        return list(range(len(tokens)))
     kept: list[int] = []
     for at, word in enumerate(lower):
         if word in language.fillers or (len(word) > 1 and _is_false_start(lower, at, language)):
@@ -58,6 +61,14 @@ def fluent(tokens: Sequence[str], language: Language) -> list[int]:
             continue
         kept.append(at)
     return kept if any(is_word(lower[at]) for at in kept) else list(range(len(tokens)))
+
+
+@cache
+def _hesitation(language: Language) -> re.Pattern[str]:
+    """Matches wherever `fluent` might have something to remove. Most sentences do not."""
+    fillers, marks = "|".join(language.fillers), re.escape("".join(PAUSES + STOPS))
+    repeat = rf"((?:\S+ ){{1,{LONGEST_REPEAT}}})\1"
+    return re.compile(rf"^ [{marks}]| (?:{repeat}|(?:{fillers}) |[{marks}] [{marks}])|[-…] ")
 
 
 def _is_false_start(words: Sequence[str], at: int, language: Language) -> bool:
