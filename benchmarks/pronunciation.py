@@ -12,7 +12,7 @@ from wozline.corpus.lexicon.espeak import espeak_ipa, to_sampa
 from wozline.corpus.lexicon.pronouncing import propose_all
 from wozline.corpus.lexicon.spelling import spelling_rules
 
-# SAMPA symbols that count as the same: open and closed vowels, glides, and allophones that only espeak-ng writes.
+# These count as the same: open and closed vowels, glides, and allophones that only espeak-ng writes.
 SAME = str.maketrans("EOIUjw4NF", "eoiuiurnn")
 
 
@@ -61,10 +61,10 @@ def main() -> None:
         "pronunciation",
         f"""## Italian pronunciation
 
-A tenth of Wiktionary's Italian words (Wiktionary editors, CC BY-SA, through WikiPron), halved by a hash of the word.
-The rules were corrected on the development half only, and the exception list was written without the data.
-A word is right if it matches any of its listed pronunciations, once open and closed vowels, s and z, glides and
-always-long consonants are folded. The voicing of z (ts or dz) is not folded.
+A tenth of Wiktionary's Italian words (Wiktionary editors, CC BY-SA, through WikiPron), halved by a hash of
+the word. The rules were corrected on the development half only, and the exception list was written without
+the data. A word is right if it matches any of its listed pronunciations, once open and closed vowels, s and
+z, glides and always-long consonants are folded. The voicing of z (ts or dz) is not folded.
 
 {table(header, rows)}
 

@@ -23,6 +23,7 @@ _SUBJECTS = (
     "translation",
     "grammar",
     "learning",
+    "transcripts",
     "releases",
 )
 

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wozline.corpus.tables.calls import Revision
 from wozline.errors import WozlineError
 from wozline.translation.text.categories import HOUR, find_values, render
 from wozline.translation.text.language import rules
 from wozline.translation.text.numbers import LARGEST_SPELLED
+
+if TYPE_CHECKING:  # so that the filters start without the database
+    from wozline.corpus.tables.calls import Revision
 
 SYMBOLS = "€$£%&@+="  # said as words that the transcriber must supply
 
@@ -60,22 +62,22 @@ def is_noise(word: str) -> bool:
     return word.startswith("[")
 
 
-def holds_markup(revision: Revision) -> bool:
+def holds_markup(revision: "Revision") -> bool:
     return revision.layer == "reviewed" and revision.language == revision.turn.language
 
 
-def markup_text(revision: Revision) -> str:
+def markup_text(revision: "Revision") -> str:
     """A transcript of any layer, as markup."""
     return revision.text if holds_markup(revision) else prefill(revision.text, revision.language)
 
 
-def plain_lines(revision: Revision) -> list[str]:
+def plain_lines(revision: "Revision") -> list[str]:
     """A revision as a reader or a translator takes it, with the line breaks that its author put in."""
     text = _substituted(revision.text).translation if holds_markup(revision) else revision.text
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
 
 
-def plain_text(revision: Revision) -> str:
+def plain_text(revision: "Revision") -> str:
     return " ".join(plain_lines(revision))
 
 

@@ -28,7 +28,7 @@ def propose(word: str, language: str) -> str:
 def propose_all(texts: Sequence[str], language: str) -> list[str]:
     """The standard pronunciation of each text, or "" for one that holds digits, symbols or no word."""
     split = [[split_variant(w)[0] for w in spoken_words(text) if not is_noise(w)] for text in texts]
-    sayable = sorted({word for words in split for word in words if _is_sayable(word)})
+    sayable = sorted({word for words in split for word in words if is_sayable(word)})
     if rules := spelling_rules(language):
         said = {word: rules.read(word) or [] for word in sayable}
     else:
@@ -41,5 +41,5 @@ def propose_all(texts: Sequence[str], language: str) -> list[str]:
     ]
 
 
-def _is_sayable(word: str) -> bool:
+def is_sayable(word: str) -> bool:
     return len(word) <= LONGEST_WORD and not re.search(r"[\d_]", word) and any(map(str.isalpha, word))

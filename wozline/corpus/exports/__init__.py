@@ -1,0 +1,1 @@
+"""One model of the corpus, and a thin writer for each format."""

@@ -1,0 +1,1 @@
+"""Bringing in recordings and texts that were made elsewhere."""

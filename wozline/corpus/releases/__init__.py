@@ -1,0 +1,1 @@
+"""Frozen, checksummed exports, their data card, and the register of what went out."""
