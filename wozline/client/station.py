@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from wozline.audio.vad import SpeechDetector
-from wozline.client.archive import Archive
+from wozline.client.archive import Archive, DatabaseAway
 from wozline.client.call import Call
 from wozline.client.catching_up import CatchingUp
 from wozline.client.hub_link import HubLink
@@ -25,10 +25,12 @@ from wozline.errors import WozlineError
 from wozline.protocol import hub
 from wozline.protocol.hypothesis import Hypothesis
 from wozline.protocol.stub import ServerStub
+from wozline.study.retention import purge
 
 _LAST_WRITES_SECONDS = 5
 _FIRST_ROSTER_SECONDS = 20
 _ROSTER_SECONDS = 1
+_PURGE_SECONDS = 3600
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +57,7 @@ class Station:
             chores = [
                 asyncio.create_task(self._services.archive.run()),
                 asyncio.create_task(self._services.hub.run(self._on_hub_change, self._on_command)),
+                asyncio.create_task(self._purge_now_and_then()),
                 asyncio.create_task(CatchingUp(self._services, self._on_heard_late).run()),
             ]
             serving = asyncio.create_task(self._serve_until(stop))
@@ -84,6 +87,17 @@ class Station:
         if self._connections:
             log.info("waiting for %d calls to end; stop again to cut them off", len(self._connections))
         await self._tasks.wait()
+
+    async def _purge_now_and_then(self) -> None:
+        while True:
+            try:
+                for erased in await self._services.archive.query(purge):
+                    log.info("erased %d speakers and %d calls", len(erased.speakers), len(erased.calls))
+                    for release in erased.releases:
+                        log.warning("%s holds calls that have been erased", release)
+            except DatabaseAway as error:
+                log.error("what is due to be erased has to wait: %s", error)
+            await asyncio.sleep(_PURGE_SECONDS)
 
     async def _take(self, connection: Connection) -> None:
         try:

@@ -1,7 +1,8 @@
-"""Numbers that people key in or write down: speakers' codes and guests' references."""
+"""What lets people show who they are: speakers' codes and links, and guests' references."""
 
 import functools
 import secrets
+from collections.abc import Callable, Iterator
 
 from wozline.dialog.asides import CODE_LENGTH
 
@@ -36,3 +37,14 @@ def is_well_formed(code: str) -> bool:
 
 def spaced(code: str) -> str:
     return " ".join(code[start : start + 3] for start in range(0, len(code), 3))
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def unused(draw: Callable[[], str], taken: set[str]) -> Iterator[str]:
+    while True:
+        if (drawn := draw()) not in taken:
+            taken.add(drawn)
+            yield drawn
