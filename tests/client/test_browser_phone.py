@@ -1,5 +1,6 @@
 import contextlib
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -29,14 +30,15 @@ def dial(station, **options):
     return connect(f"ws://{station.study.phone.authority}/phone/call", proxy=None, **options)
 
 
+@contextlib.contextmanager
 def answered(station):
     """The last test's call may hold the only line for a moment more."""
-
-    def attempt():
-        call = dial(station)
-        return call if call.recv(30) == "answered" else call.close()
-
-    return until(attempt)
+    for _ in range(100):
+        with dial(station) as call:
+            if call.recv(30) == "answered":
+                yield call
+                return
+        time.sleep(0.1)
 
 
 def likeness(track, speech):

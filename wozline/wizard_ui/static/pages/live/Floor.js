@@ -1,6 +1,6 @@
 import { html, Icon } from "/web/ui.js";
 import { order } from "../../calls/desk.js";
-import { Button, sounding, stopSound, useKeys, useNow } from "../../components/index.js";
+import { Button, stopSound, useKeys, useNow } from "../../components/index.js";
 import { session } from "../../shell/session.js";
 
 const NOTICEABLE_SECONDS = 1;
@@ -42,9 +42,12 @@ function Status({ call }) {
 }
 
 export function Floor({ call }) {
-  const stop = () => call.mine && order("stop", call);
+  function stop() {
+    if (call.mine) order("stop", call);
+    stopSound();
+  }
   const repeat = () => call.mine && order("repeat", call);
-  useKeys({ Escape: () => (sounding.value ? stopSound() : stop()), ".": repeat });
+  useKeys({ Escape: stop, ".": repeat });
   return html`<div class="floor row">
     <${Status} call=${call} />
     ${

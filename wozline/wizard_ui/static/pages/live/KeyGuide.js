@@ -10,6 +10,7 @@ const GROUPS = {
     ["Hang up, or close", "Shift+Backspace"],
     ["Other calls (with ⇧ from your own)", "←", "→"],
     ["Mute the caller", "*"],
+    ["Mark success, partial or failure", "$", "%", "&"],
   ],
   Speaking: [
     ["Play a prompt", "a–z", "0–9"],
