@@ -10,7 +10,6 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -34,10 +33,6 @@ log = logging.getLogger("wozline.translation")
 
 def task_of(languages: Languages) -> str:
     return "-".join(languages)
-
-
-def progress_log(languages: Languages) -> Callable[[str, float], None]:
-    return lambda stage, done: log.info("Training %s, %3.0f %%: %s", task_of(languages), 100 * done, stage)
 
 
 def cached_folder(grammar: GrammarFolder, languages: Languages) -> Path:
@@ -89,9 +84,13 @@ def build(
     held_out: list[tuple[str, str]] | None = None,
 ) -> None:
     source, target = languages
-    report = progress_log(languages)
+
+    def report(stage: str, done: float) -> None:
+        log.info("Training %s, %3.0f %%: %s", task_of(languages), 100 * done, stage)
+
     train(corpora, out, source=source, target=target, tune=tune, held_out=held_out, progress=report)
-    load(out)  # This compiles the search here, and the server then finds it compiled.
+    log.info("Trying the %s model. The first time, this compiles the search.", task_of(languages))
+    load(out)  # The server then finds it compiled.
 
 
 def existing_model(material: Material, languages: Languages) -> Path | None:
