@@ -25,11 +25,11 @@ def match_rows(rows: Sequence[Row], identities: Sequence[Identity], namesakes: N
     """`namesakes` settles the rows that resemble a speaker and yet differ from them."""
     free: dict[str, list[Identity]] = defaultdict(list)
     for listed in identities:
-        free[listed.name.casefold()].append(listed)
+        free[_plain(listed.name)].append(listed)
     matches = Matches()
     for agree in (_is_equal, _does_not_differ, _has_same_address):
         for row in rows:
-            alike = free[row.name.casefold()] if row.number not in matches.known else []
+            alike = free[_plain(row.name)] if row.number not in matches.known else []
             if identity := next((one for one in alike if agree(row.values, values_of(one))), None):
                 matches.known[row.number] = identity
                 alike.remove(identity)
@@ -45,8 +45,8 @@ def match_rows(rows: Sequence[Row], identities: Sequence[Identity], namesakes: N
     }
     faults = []
     for row in rows:
-        candidates = [*free[row.name.casefold()], *filter(None, map(by_address.get, _addresses(row.values)))]
-        identity = next((one for one in candidates if one in free[one.name.casefold()]), None)
+        candidates = [*free[_plain(row.name)], *filter(None, map(by_address.get, _addresses(row.values)))]
+        identity = next((one for one in candidates if one in free[_plain(one.name)]), None)
         if row.number in matches.known or identity is None:
             continue
         old, new = {"name": identity.name} | values_of(identity), {"name": row.name} | row.values
@@ -56,7 +56,7 @@ def match_rows(rows: Sequence[Row], identities: Sequence[Identity], namesakes: N
         verdict = namesakes or ("same" if edition else "different" if other_address else None)
         if verdict == "same":
             matches.known[row.number] = identity
-            free[identity.name.casefold()].remove(identity)
+            free[_plain(identity.name)].remove(identity)
             matches.notices.append(f"Row {likeness}, and is taken as a correction.")
         elif verdict:
             matches.notices.append(f"Row {likeness}, and is taken for another person.")
@@ -64,6 +64,11 @@ def match_rows(rows: Sequence[Row], identities: Sequence[Identity], namesakes: N
             faults.append(f"row {likeness}. Say which such rows are: --namesakes same, or different.")
     refuse(faults)
     return matches
+
+
+def _plain(text: str) -> str:
+    """Spreadsheets change case and apostrophes by themselves."""
+    return text.casefold().replace("\u2019", "'")
 
 
 def _addresses(values: dict[str, str]) -> set[str]:
@@ -75,7 +80,7 @@ def _is_equal(row: dict[str, str], speaker: dict[str, str]) -> bool:
 
 
 def _does_not_differ(row: dict[str, str], speaker: dict[str, str]) -> bool:
-    return all(row[column].casefold() == speaker[column].casefold() for column in row.keys() & speaker.keys())
+    return all(_plain(row[column]) == _plain(speaker[column]) for column in row.keys() & speaker.keys())
 
 
 def _has_same_address(row: dict[str, str], speaker: dict[str, str]) -> bool:

@@ -19,6 +19,7 @@ MAX_CELL = 1000
 _FAULTS_SHOWN = 20
 _WORDS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"))
 _PHONE_NUMBER = re.compile(r"(\+|00)\d[\d ()./-]{7,}")
+_FAILED_FORMULA = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _ADDRESS_OR_LONG_NUMBER = re.compile(r"@|(\d\D?){6}")
 
 
@@ -59,7 +60,9 @@ def read_list(content: bytes, privacy: PrivacySettings, private: Collection[str]
     first_rows: dict[tuple[tuple[str, str], ...], int] = {}
     for number, record in records.items():
         name = " ".join(record[column] for column in names if column in record)
-        if (first := first_rows.setdefault(tuple(record.items()), number)) == number or not name:
+        if _column(name) in _WORDS["total"]:
+            notices.append(f'Row {number} ("{name}") is taken for a row of sums, and left out.')
+        elif (first := first_rows.setdefault(tuple(record.items()), number)) == number or not name:
             rows.append(
                 Row(number, name, {column: cell for column, cell in record.items() if column in kept})
             )
@@ -105,7 +108,9 @@ def _faults(table: Table, columns: list[str], rows: list[Row]) -> Iterator[str]:
             "Head that column, or put quotes around a value that holds the separator."
         )
     for row in rows:
-        if not row.name:
+        if not any(map(str.isalnum, row.name)):
             yield f"row {row.number} has no name."
+        elif failed := next(filter(_FAILED_FORMULA.fullmatch, table.rows[row.number]), None):
+            yield f"row {row.number} holds {failed}, where a formula has failed."
         elif max(map(len, table.rows[row.number])) > MAX_CELL:
             yield f"row {row.number} has a value of more than {MAX_CELL} characters."
