@@ -26,7 +26,7 @@ def read_parallel(source: Path, target: Path) -> list[Pair]:
 
 
 def read_tsv(path: Path, source: str, target: str) -> list[Pair]:
-    """The columns that a header names by language, or `source` and `target`; with no header, the first two."""
+    """The columns that a header names by language, or "source" and "target"; else the only two."""
     rows = [(n, line.split("\t")) for n, line in enumerate(_lines(path), 1) if line.strip()]
     columns = (0, 1)
     for index, (number, cells) in enumerate(rows):

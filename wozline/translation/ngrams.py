@@ -36,7 +36,7 @@ class Automaton(NamedTuple):
 
 
 def estimate(symbols: Array, starts: Array, weights: Array, whole: Array, size: int, order: int) -> Automaton:
-    """Text `i` is `symbols[starts[i]:starts[i + 1]]`, a whole sentence or a fragment. Symbols are below `size`."""
+    """Text `i` is `symbols[starts[i]:starts[i + 1]]`, a whole sentence or not, of symbols below `size`."""
     lengths = np.diff(starts) + 2 * whole
     ends = np.cumsum(lengths)
     place = np.arange(lengths.sum()) - np.repeat(ends - lengths, lengths)

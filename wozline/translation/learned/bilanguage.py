@@ -25,10 +25,10 @@ class Bilanguage(NamedTuple):
 def in_target_order(aligned: Aligned) -> Bilanguage:
     """A token for each target word with the words that it translates, and one for each jump in the source."""
     source, target, links = aligned.source, aligned.target, aligned.links
-    tokens = aligned.bitext.target.symbols.astype(np.uint64)
+    hashes = aligned.bitext.target.symbols.astype(np.uint64)
     mixed = aligned.bitext.source.symbols[links.source].astype(np.uint64) * np.uint64(BASE)
-    np.add.at(tokens, links.target, (mixed ^ mixed >> np.uint64(31)) * np.uint64(BASE))
-    tokens = np.unique(tokens, return_inverse=True)[1] + FIRST_TOKEN
+    np.add.at(hashes, links.target, (mixed ^ mixed >> np.uint64(31)) * np.uint64(BASE))
+    tokens = np.unique(hashes, return_inverse=True)[1] + FIRST_TOKEN
 
     linked = np.flatnonzero(target.degree)
     low, high = source.rank[target.low[linked]], source.rank[target.high[linked] + 1]

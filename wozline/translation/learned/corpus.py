@@ -14,7 +14,7 @@ import numpy as np
 from wozline.errors import WozlineError
 from wozline.translation.bitext import Pair
 from wozline.translation.ngrams import RESERVED, Array
-from wozline.translation.text.categories import NAME, ORDINAL, Slot, find_values, is_article, looks_like_name
+from wozline.translation.text.categories import NAME, NUMBER, Slot, find_values, is_article, looks_like_name
 from wozline.translation.text.language import Language
 from wozline.translation.text.style import Style
 from wozline.translation.text.tokens import STOPS, is_word, sentences, spoken
@@ -221,7 +221,7 @@ def _matches(
     theirs = find_values(lower, target) if ours else []
     same = [(s, t) for s in ours for t in theirs if s.value == t.value and s.kind == t.kind]
     # The words around "one" are singular, so it cannot stand for other numbers.
-    same = [(s, t) for s, t in same if s.value != "1" or ORDINAL in (s.category, t.category)]
+    same = [(s, t) for s, t in same if (s.category, t.category, s.value) != (NUMBER, NUMBER, "1")]
     same += _copied_names(words, translation, lower)
     chosen, used_source, used_target = [], set[int](), set[int]()
     for s, t in sorted(same, key=lambda pair: sum(slot.start - slot.end for slot in pair)):

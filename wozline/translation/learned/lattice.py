@@ -1,4 +1,4 @@
-"""Reads a sentence as a lattice: each word as itself, as part of a value or a name, or as a known relative."""
+"""Reads a sentence as a lattice: each word as itself, as part of a value or name, or as a relative."""
 
 import math
 import re
@@ -116,7 +116,7 @@ class Reader:
             before = words[at - 1] if at else ""
             expected = readings.before_name[before] / (readings.plain[before] + 2)
             expected = max(expected, 0.9 * (before in self._source.titles), 0.6 * odds[-1] if odds else 0)
-            named, plain = readings.name[word], readings.plain[word]
+            named, plain = float(readings.name[word]), float(readings.plain[word])
             if looks_like_name(token) and any(map(is_word, words[:at])):
                 named += 3 + 100 * expected
                 plain = 0.1 * plain + 100 * readings.proper[word]

@@ -17,7 +17,7 @@ from wozline.translation.learned.phrases import Phrases
 from wozline.translation.ngrams import Array, Scorer
 from wozline.translation.text.style import Style
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST, WORDS = "model.json", "words.json"
 
 

@@ -175,7 +175,7 @@ def _linked_reach(aligned: Aligned, nth: Array) -> tuple[Array, Array, Array]:
 
 
 def _orientations(aligned: Aligned, spans: Spans, pair: Array, weights: Array, kinds: Array) -> Array:
-    """A rare pair turns as others do whose translation begins, or ends, with a word of the same class."""
+    """A rare pair turns like others whose translation begins, or ends, with a word of the same class."""
     rank, target = aligned.source.rank, aligned.target
     start, end = rank[spans.source_start], rank[spans.source_end]
     sentence = aligned.bitext.source.sentence[spans.source_start]
@@ -200,7 +200,7 @@ def _orientations(aligned: Aligned, spans: Spans, pair: Array, weights: Array, k
         side[spans.target_start == spans.target_end] = MONOTONE
         counts = np.bincount(4 * pair + side, weights * seen, 4 * len(kind)).reshape(-1, 4)
         shares = counts / (counts.sum(1, keepdims=True) + 1)
-        usual = np.stack([np.bincount(kind, column) for column in shares.T], 1) + [2, 0.1, 0.1, 0.1]
+        usual = np.stack([np.bincount(kind, column) for column in shares.T], 1) + np.array([2, 0.1, 0.1, 0.1])
         counts += (usual / usual.sum(1, keepdims=True))[kind]
         tables.append(np.log(counts / counts.sum(1, keepdims=True)))
     return np.stack(tables, 1)

@@ -14,7 +14,7 @@ ROUNDS = 40
 
 def _features(symbols: Array, before: Array) -> Array:
     """Each word, alone and with the word before it."""
-    return np.concatenate([symbols * 40503, symbols * 9973 + before * 1000003 + 1]) % BUCKETS
+    return np.concatenate([symbols * 40503 % BUCKETS, (symbols * 9973 + before * 1000003 + 1) % BUCKETS])
 
 
 def learn_questions(side: Side) -> Array:

@@ -212,7 +212,7 @@ def _rest(covered: int, position: int, future: Array, weights: Array) -> float:
 
 @compiled
 def _admit(stack: Array, earlier: Array, final: bool) -> float:
-    """Gives the hypothesis in the last place its rival's place, if it is better. Returns the worst promise."""
+    """Puts the hypothesis in the last place over its rival, if it is better. Returns the worst promise."""
     beam = len(stack) - 1
     new, worst, worst_alike, alike = stack[beam], 0, -1, 0
     for place in range(beam):

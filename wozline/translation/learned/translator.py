@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import operator
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -95,7 +96,7 @@ class LearnedTranslator:
         for index, tokens in enumerate(pieces):
             ends = tokens[-1] in STOPS or index == len(pieces) - 1
             endings = self._drafts(tokens, confidences, count, ends)
-            joined = (Draft(*(a + b for a, b in zip(d, e, strict=True))) for d in drafts for e in endings)
+            joined = (Draft(*map(operator.add, draft, ending)) for draft in drafts for ending in endings)
             drafts = heapq.nsmallest(count, joined)
         length = max(sum(map(len, pieces)), 1)
         return [

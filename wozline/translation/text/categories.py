@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wozline.translation.text.language import Language, rules, unaccented
-from wozline.translation.text.tokens import STOPS, fluent, is_word, tidy, token_pattern
+from wozline.translation.text.tokens import STOPS, fluent, is_word, tidy_token, token_pattern
 
 NUMBER, ORDINAL, HOUR, MONTH, WEEKDAY, NAME = "$NUMBER", "$ORDINAL", "$HOUR", "$MONTH", "$WEEKDAY", "$NAME"
 CATEGORIES = (NUMBER, ORDINAL, HOUR, MONTH, WEEKDAY, NAME)
@@ -35,8 +35,8 @@ class Sentence(NamedTuple):
 def analyse(text: str, language: str) -> Sentence:
     """Lower-case tokens with a placeholder for each slot. Slots give their place in `text`."""
     found = list(token_pattern(rules(language)).finditer(text))
-    found = [found[at] for at in fluent([tidy(match[0]) or " " for match in found], rules(language))]
-    tokens = [tidy(match[0]) or " " for match in found]
+    found = [found[at] for at in fluent([tidy_token(match[0]) for match in found], rules(language))]
+    tokens = [tidy_token(match[0]) for match in found]
     words = [token.lower() for token in tokens]
     # The word for one doubles as an article, and the words around it are singular.
     values = [slot for slot in find_values(words, rules(language)) if slot[:3] != (NUMBER, "1", "words")]
@@ -111,6 +111,7 @@ def _word_values(word: str, language: Language) -> list[tuple[str, str, str]] | 
 
 def _digit_values(word: str, language: Language) -> Iterator[tuple[str, str, str]]:
     grouping = "." if language.decimal_mark == "," else ","
+    suffixes = "|".join(["[°ºª]", *(suffix for _, suffix in language.numbers.ordinal_suffixes)])
     if clock := re.fullmatch(r"([01]?\d|2[0-4])([:.])([0-5]\d)", word):
         yield HOUR, f"{int(clock[1])}:{clock[3]}", "clock" if clock[2] == ":" else "dotted"
     if word.isdecimal():
@@ -119,9 +120,8 @@ def _digit_values(word: str, language: Language) -> Iterator[tuple[str, str, str
         yield NUMBER, word.replace(grouping, ""), "digits"
     elif re.fullmatch(r"\d+[.,]\d\d?", word):
         yield NUMBER, word.replace(",", "."), "digits"
-    elif ordinal := re.fullmatch(r"(\d{1,6})(\D+)", word):
-        if ordinal[2] in ("°", "º", "ª", *(suffix for _, suffix in language.numbers.ordinal_suffixes)):
-            yield ORDINAL, ordinal[1], "digits"
+    elif ordinal := re.fullmatch(rf"(\d{{1,6}})({suffixes})", word):
+        yield ORDINAL, ordinal[1], "digits"
 
 
 @cache

@@ -15,7 +15,7 @@ LONGEST_REPEAT = 3
 
 @cache
 def token_pattern(language: Language) -> re.Pattern[str]:
-    letters = rf"[^\s{re.escape(MARKS)}]+"
+    letters = rf"[^\s\ufeff{re.escape(MARKS)}]+"
     inner = r"-|(?<=\d)[.,:](?=\d)|(?<=[a-z0-9])\.(?=[a-z]{2})" + ("" if language.elides else "|['’]")
     # A hyphen at the end of a word marks a false start.
     last = r"(?:-(?!\S))?" + (
@@ -23,15 +23,19 @@ def token_pattern(language: Language) -> re.Pattern[str]:
     )
     short = "|".join(map(re.escape, language.abbreviations)) or "(?!)"
     whole = rf"(?i:{short})\.(?=\s|$)|(?:[^\W\d_]\.){{2,}}"
-    return re.compile(rf"{whole}|{letters}(?:(?:{inner}){letters})*{last}|\.{{2,}}|\S")
+    return re.compile(rf"{whole}|{letters}(?:(?:{inner}){letters})*{last}|\.{{2,}}|[^\s\ufeff]")
 
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("’", "'").replace("\ufeff", "")
 
 
+def tidy_token(token: str) -> str:
+    return "…" if token.startswith("..") else token if token.isascii() else tidy(token)
+
+
 def tokenise(text: str, language: Language) -> list[str]:
-    return ["…" if token.startswith("..") else token for token in token_pattern(language).findall(tidy(text))]
+    return list(map(tidy_token, token_pattern(language).findall(text)))
 
 
 def is_word(token: str) -> bool:
