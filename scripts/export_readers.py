@@ -13,8 +13,9 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 TORCH = "torch==2.13.0"
-# Lhotse imports urllib3 without asking for it.
-READERS = ("lhotse==1.33.0", "urllib3", "datasets==5.2.0", "kaldiio==2.18.1")
+# From version 4 on, datasets loads audio only with FFmpeg and a build of torchcodec that matches PyTorch's.
+DATASETS = ("datasets==3.6.0", "huggingface-hub<1", "pandas<3", "pyarrow<22")
+READERS = ("lhotse==1.33.0", "kaldiio==2.18.1", *DATASETS)
 
 
 def install(python: Path, *arguments: str) -> None:

@@ -33,7 +33,7 @@ for split in ("train", "dev", "test"):
 
 os.chdir(root)
 for split, rows in datasets.load_dataset("audiofolder", data_dir="audiofolder").items():
-    # Decoding in `datasets` takes FFmpeg's libraries, so the file that it found is opened instead.
+    # Decoding in `datasets` takes librosa, so the file that it found is opened instead.
     table = rows.data.to_pylist()
     found["audiofolder"][split] = [
         [soundfile.info(row["audio"]["path"]).frames, row["text"], row["translation_en"]] for row in table

@@ -5,8 +5,9 @@ import json
 import wave
 from collections.abc import Iterable
 from contextlib import ExitStack
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from wozline.audio.g711 import RATE, SILENCE, decode
 from wozline.corpus.exports.model import Dialog, Utterance
@@ -21,7 +22,7 @@ class LineFiles(ExitStack):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
-        self._files: dict[str, IO[bytes] | gzip.GzipFile] = {}
+        self._files: dict[str, BufferedIOBase] = {}
 
     def add(self, name: str, line: str) -> None:
         if name not in self._files:

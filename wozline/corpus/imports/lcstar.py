@@ -39,7 +39,7 @@ def read_lcstar(path: Path) -> Iterator[IncomingCall]:
 def _call(section: etree._Element, source: str, target: str, corpus: str) -> IncomingCall:
     segments = section.findall("SGM")
     caller = next((who for one in segments if (who := _given(one, "SPKID")) != "station"), "")
-    turns = {}
+    turns: dict[int, IncomingTurn] = {}
     for segment in segments:
         turn = _turn(segment, source, target)
         turn.track = "caller" if _given(segment, "SPKID") == caller else "station"
@@ -78,7 +78,7 @@ def _markup(segment: etree._Element, sentences: list[str]) -> str:
     if (own := segment.get("markup")) is not None:
         try:
             if resolve(own).translation == " ".join(sentences):
-                return own
+                return str(own)
         except MarkupError as error:
             raise WozlineError(f"{_place(segment)}, markup, {error}") from None
     # LC-STAR puts false starts in +/.../+ or -/.../-, and names in ~...~ with _ for a space.

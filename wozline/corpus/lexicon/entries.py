@@ -52,7 +52,8 @@ def save_entry(
 
 
 def remove_entry(session: Session, language: str, word: str, variant: int) -> None:
-    known = 1 <= variant <= MOST_VARIANTS and session.get(LexiconEntry, (language, _headword(word), variant))
+    key = language, _headword(word), variant
+    known = session.get(LexiconEntry, key) if 1 <= variant <= MOST_VARIANTS else None
     if not known:
         raise WozlineError(f"The lexicon has no entry {word}\\{variant}.")
     session.delete(known)
@@ -103,7 +104,8 @@ def missing_words(session: Session, language: str) -> list[MissingWord]:
         .where(Revision.id.in_(latest), Turn.language == language, Turn.track == "caller", ~Call.synthetic)
         .order_by(Revision.id)
     )
-    counts, places = Counter[tuple[str, int]](), {}
+    counts = Counter[tuple[str, int]]()
+    places: dict[tuple[str, int], tuple[str, int]] = {}
     for markup, call, turn in session.execute(query.execution_options(yield_per=1000)):
         for word in spoken_words(resolve(markup).acoustic):
             if not is_noise(word):

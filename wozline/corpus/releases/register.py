@@ -42,7 +42,7 @@ def describe(release: Release) -> dict[str, Any]:
 
 def releases_holding(session: Session, calls: Iterable[str]) -> list[str]:
     """The releases and exports that held any of these calls, oldest first."""
-    found, left = {}, iter(calls)
+    found, left = dict[int, str](), iter(calls)
     while some := list(islice(left, _CALLS_A_QUERY)):
         holding = select(ReleasedCall.release_id).where(ReleasedCall.call_id.in_(some))
         found |= {
