@@ -3,8 +3,11 @@
 import csv
 import gzip
 import re
+import subprocess
+import tempfile
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -98,3 +101,28 @@ def errors(utterance: Utterance, heard: str) -> tuple[int, int]:
     said = words(utterance.text, utterance.language)
     counts = jiwer.process_words(" ".join(said), " ".join(words(heard, utterance.language)))
     return counts.substitutions + counts.deletions + counts.insertions, len(said)
+
+
+def requests(half: str, count: int) -> list[Utterance]:
+    """Model-written hotel requests of 3 to 5 s, spoken by Festival's synthetic Italian voice."""
+    table = Path(__file__).parent.parent / f"data/hotel-requests.{'dev' if half == 'tune' else 'test'}.tsv"
+    found = []
+    for line in table.read_text("utf-8").splitlines()[1:]:
+        text = line.split("\t")[1]
+        if 45 <= len(text) <= 75 and len(found) < count:
+            utterance = Utterance(text, "it", text, _festival(text))
+            if 3 <= utterance.seconds <= 5:
+                found.append(utterance)
+    return found
+
+
+def _festival(text: str) -> bytes:
+    with tempfile.NamedTemporaryFile(suffix=".wav") as wav:
+        command = ["text2wave", "-eval", "(voice_pc_diphone)", "-o", wav.name]
+        subprocess.run(command, input=text.encode("latin-1", "ignore"), check=True)
+        return g711.encode(read_audio(Path(wav.name)))
+
+
+def error_rate(utterances: Sequence[Utterance], texts: Sequence[str]) -> float:
+    wrong, said = np.sum([errors(*pair) for pair in zip(utterances, texts, strict=True)], axis=0)
+    return float(100 * wrong / said)

@@ -2,8 +2,9 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wozline.audio.g711 import RATE, Samples
@@ -17,8 +18,11 @@ from wozline.server.whisper import Whisper
 SHORTEST_WINDOW, MARGIN = 2.0, 0.75  # seconds
 MAX_VOCABULARY_TOKENS = 120
 CONTEXT_TOKENS = 32  # of the piece before
+MAX_TEXT_TOKENS = 224
+LEAST_CONFIDENCE = 0.2  # below it, Whisper is inventing words for a sound
 ALTERNATIVES = 3
 SMALLEST_RIVAL = 0.05  # a less likely token makes no alternative
+_THRICE = re.compile(r"\b(\w+)\W+\1\W+\1\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Reading:
     def log_probability(self) -> float:
         return sum(math.log(step.probability) for step in self.steps)
 
+    @property
+    def credible(self) -> bool:
+        return self.finished and confidence([self]) >= LEAST_CONFIDENCE
+
+
+def confidence(readings: Sequence[Reading]) -> float:
+    """The geometric mean of the tokens' probabilities."""
+    return math.exp(
+        sum(each.log_probability for each in readings) / sum(len(each.steps) for each in readings)
+    )
+
 
 @dataclass(frozen=True)
 class Heard:
@@ -46,6 +61,7 @@ class Heard:
     samples: int
     encoded: Encoded
     prompt: list[int]
+    limit: int
 
 
 class Recogniser:
@@ -70,20 +86,24 @@ class Recogniser:
         """`before` is the text of the turn so far, and `draft` an earlier guess at this piece."""
         context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
         window = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) / RATE + MARGIN))
-        heard = self._attempt(samples, language, window, context, draft)
-        if not heard.reading.finished:
-            heard = self._attempt(samples, language, FULL_WINDOW, (), heard.reading.tokens)
-        return heard
+        limit = _limit(len(samples))
+        heard = self._attempt(samples, language, window, limit, context, draft)
+        # Repeats are never cut, since people say "3 3 3 3", but a short window miscounts them.
+        if not heard.reading.finished or _THRICE.search(self.whisper.text(heard.reading.tokens)):
+            limit = min(MAX_TEXT_TOKENS, 4 * limit)  # Some scripts need this many.
+            heard = self._attempt(samples, language, FULL_WINDOW, limit, (), heard.reading.tokens)
+        return heard if heard.reading.credible else replace(heard, reading=Reading([], []))
 
     def glimpse(self, samples: Samples, language: str, draft: Sequence[int]) -> list[int]:
         """A cheap guess at speech that is still going on."""
-        reading = self._attempt(samples, language, len(samples) / RATE + 0.1, (), draft).reading
-        return reading.tokens if reading.finished else list(draft)
+        window, limit = len(samples) / RATE + 0.1, _limit(len(samples))
+        reading = self._attempt(samples, language, window, limit, (), draft).reading
+        return reading.tokens if reading.credible else list(draft)
 
     def english(self, heard: Heard) -> Reading:
         """Whisper's own translation, from the same encoder output."""
         prompt = self.whisper.prompt(heard.language, "translate")
-        return self._reading(self.whisper.decoder(heard.encoded).decode(prompt, _limit(heard.samples)))
+        return self._reading(self.whisper.decoder(heard.encoded).decode(prompt, heard.limit))
 
     def alternatives(self, heard: Heard) -> list[Reading]:
         """Other readings: each takes the rival at one of the closest choices, and goes on from there."""
@@ -101,25 +121,43 @@ class Recogniser:
         # From the last to the first, so that each finds its beginning already computed.
         for index in sorted(close[:ALTERNATIVES], reverse=True):
             token, probability, rival, rival_probability = steps[index]
-            rest = decoder.decode(heard.prompt, _limit(heard.samples), [*tokens[:index], rival], tokens)
+            rest = decoder.decode(heard.prompt, heard.limit, [*tokens[:index], rival], tokens)
             swapped = Step(rival, rival_probability, token, probability)
             readings.append(self._reading([*steps[:index], swapped, *rest]))
         return [reading for reading in readings if reading.finished]
 
     def _attempt(
-        self, samples: Samples, language: str, window: float, context: Sequence[int], draft: Sequence[int]
+        self,
+        samples: Samples,
+        language: str,
+        window: float,
+        limit: int,
+        context: Sequence[int],
+        draft: Sequence[int],
     ) -> Heard:
         encoded = self.whisper.encode(samples, window)
         prompt = self.whisper.prompt(language, "transcribe", context)
-        steps = self.whisper.decoder(encoded).decode(prompt, _limit(len(samples)), draft=draft)
-        return Heard(self._reading(steps), language, len(samples), encoded, prompt)
+        decoder = self.whisper.decoder(encoded)
+        opening = decoder.decode(self.whisper.prompt(language, "transcribe"), 1)[0] if context else None
+        reading = self._reading(decoder.decode(prompt, limit, draft=draft))
+        # Whisper skips opening words that are also in its prompt, taking them for already written.
+        first = reading.steps[0].token
+        if opening and not self._alike(first, opening.token) and not self._alike(first, opening.rival):
+            reading = self._reading(
+                [opening, *decoder.decode(prompt, limit, [opening.token], reading.tokens)]
+            )
+        return Heard(reading, language, len(samples), encoded, prompt, limit)
+
+    def _alike(self, *tokens: int) -> bool:
+        shorter, longer = sorted((self.whisper.text([token]).strip().casefold() for token in tokens), key=len)
+        return longer.startswith(shorter)
 
     def _reading(self, steps: list[Step]) -> Reading:
         return Reading(steps, [step.token for step in steps if step.token != self.whisper.end])
 
 
 def _limit(samples: int) -> int:
-    """Nobody says more tokens than this, so a text that reaches it is a loop."""
+    """A text of this many tokens is most likely a loop."""
     return 10 + round(8 * samples / RATE)
 
 

@@ -14,6 +14,8 @@ from wozline.server.recogniser import Recogniser
 from wozline.server.turn import Turn
 from wozline.server.workers import Workers
 
+MAX_SECONDS = 3600
+
 
 async def transcribe(
     files: Sequence[Path], language: str, settings: RecognitionSettings, on_text: Callable[[str], None]
@@ -23,7 +25,7 @@ async def transcribe(
 
     async def text_of(file: Path) -> str:
         turn = Turn(Recognise(language=language), recogniser, workers)
-        await turn.add(g711.encode(read_audio(file)))
+        await turn.add(g711.encode(read_audio(file, MAX_SECONDS)))
         turn.end()
         return (await turn.first()).text
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 
 from wozline.protocol.hypothesis import Transcript, Word
-from wozline.server.recogniser import Reading
+from wozline.server.recogniser import Reading, confidence
 from wozline.server.whisper import Whisper
 
 N_BEST = 5
@@ -14,11 +14,11 @@ Times = Sequence[float]  # when each token of a reading starts, and when the las
 
 
 def transcript(whisper: Whisper, readings: Sequence[Reading], times: Sequence[Times] = ()) -> Transcript:
-    """Its confidence is the geometric mean of the tokens' probabilities."""
     timed = itertools.zip_longest(readings, times)
     words = tuple(word for reading, starts in timed for word in _words(whisper, reading, starts))
-    mean = sum(reading.log_probability for reading in readings) / sum(len(r.steps) for r in readings)
-    return Transcript(text=" ".join(word.text for word in words), confidence=math.exp(mean), words=words)
+    return Transcript(
+        text=" ".join(word.text for word in words), confidence=confidence(readings), words=words
+    )
 
 
 def n_best(

@@ -123,7 +123,7 @@ class Turn:
         self._draft = span, self._recogniser.glimpse(samples, self._request.language, self._draft_of(span))
 
     def _hear(self, span: Span, earlier: list[Span]) -> None:
-        before = [token for piece in earlier for token in self._heard[piece].reading.tokens]
+        before = self._heard[earlier[-1]].reading.tokens if earlier else []
         samples = self._pieces.samples(span)
         heard = self._recogniser.hear(samples, self._request.language, before, self._draft_of(span))
         self._heard = {piece: self._heard[piece] for piece in earlier} | {span: heard}

@@ -1,0 +1,58 @@
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from tests.rig.speech import CONFERENCE, PASSWORD, silence, spoken, words
+from wozline.audio.g711 import RATE
+from wozline.protocol.requests import Recognise
+from wozline.server.turn import Turn
+from wozline.server.workers import Urgency, Workers
+
+
+@pytest.fixture
+def workers():
+    with closing(Workers(1)) as workers:
+        yield workers
+
+
+@pytest.fixture
+async def live(recogniser, workers):
+    """A turn, the queue of its partials, and the task that ends with its first result."""
+    turn, partials = Turn(Recognise(language="it"), recogniser, workers), asyncio.Queue()
+    return turn, partials, asyncio.create_task(turn.first(partials.put))
+
+
+async def test_turn_that_ends_at_its_pause_is_not_decoded_again(live, recogniser, monkeypatch):
+    turn, partials, result = live
+    await turn.add(spoken(PASSWORD[0])[-RATE:] + silence(0.5))
+    early = await partials.get()
+    monkeypatch.setattr(recogniser.whisper, "encode", None)
+    await turn.add(silence(0.5))
+    turn.end()
+    assert (await result).text == early
+
+
+async def test_speech_after_a_pause_joins_the_turn(live):
+    turn, partials, result = live
+    await turn.add(spoken(CONFERENCE[0]) + silence(0.6))
+    await partials.get()
+    await turn.add(spoken(PASSWORD[0]))
+    turn.end()
+    assert words((await result).text) >= CONFERENCE[1] | PASSWORD[1]
+
+
+async def test_under_overload_partials_are_dropped_and_the_audio_is_not(live, workers):
+    turn, partials, result = live
+
+    async def another_turn():
+        async with workers.claim(lambda: Urgency.AWAITED):
+            pass
+
+    async with workers.claim(lambda: Urgency.AWAITED):
+        waiting = asyncio.create_task(another_turn())
+        await turn.add(spoken(PASSWORD[0]))
+        turn.end()
+    await waiting
+    assert words((await result).text) >= PASSWORD[1]
+    assert partials.empty()
