@@ -25,6 +25,9 @@ def test_models_are_built_published_and_retired_under_a_running_server(tmp_path,
         until(lambda: english("Avete un taxi?") == "Do you have a taxi?", 200)
         assert translating.text("Avete un ombrello?", "it", "en")[0].unknown == ("ombrello",)
 
+        unknown = translating.speech(heard("Avete un ombrello?").transcripts, "it", ["en"], whisper)
+        assert "whisper" in [translation.engine for translation in unknown["en"]]
+
         turn = add_pair(Corpus(study), "Vorrei un ombrello.", "I would like an umbrella.")
         list(retrain(study))
         until(lambda: "umbrella" in english("Avete un ombrello?"))

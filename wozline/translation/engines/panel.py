@@ -69,7 +69,7 @@ class Panel:
         asked = [seat.threads.submit(seat.engine.translate, sources, count) for seat in awake]
         opinions = [self._learned(sources, count), *map(_Seat.answer, awake, asked, [since] * len(awake))]
         ranked = consensus(opinions, count)
-        doubtful = not ranked or ranked[0].confidence < DOUBTFUL
+        doubtful = not ranked or ranked[0].confidence < DOUBTFUL or ranked[0].unknown
         if doubtful and self._hears_whisper and whisper and (heard := whisper()) and heard.text:
             confidence = heard.confidence * MOST_FOR_WHISPER
             opinions.append([Translation(text=heard.text, confidence=confidence, engine=WHISPER)])
