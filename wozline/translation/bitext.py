@@ -28,24 +28,25 @@ def read_parallel(source: Path, target: Path) -> list[Pair]:
 def read_tsv(path: Path, source: str, target: str) -> list[Pair]:
     """The columns that a header names by language, or "source" and "target"; else the only two."""
     rows = [(n, line.split("\t")) for n, line in enumerate(_lines(path), 1) if line.strip()]
-    columns = (0, 1)
+    columns, width = (0, 1), 2
     for index, (number, cells) in enumerate(rows):
         names = [_unquoted(cell).strip().lower() for cell in cells]
         if sum(map(bool, names)) < 2:
             continue  # perhaps a title above the header
         found = _column(names, source, "source"), _column(names, target, "target")
         if found[0] is not None and found[1] is not None:
-            columns, rows = (found[0], found[1]), rows[index + 1 :]
+            columns, width, rows = (found[0], found[1]), len(cells), rows[index + 1 :]
         elif found != (None, None) and all(LANGUAGE_CODE.fullmatch(name) for name in names if name):
             raise WozlineError(f"{path}, line {number}: the header does not name both {source} and {target}.")
         elif index:
             raise WozlineError(f"{path}, line {rows[0][0]}: expected a sentence, a tab and its translation.")
-        else:
-            _refuse_extra_columns(path, rows, source, target)
         break
     for number, cells in rows:
-        if len(cells) <= max(columns):
-            raise WozlineError(f"{path}, line {number}: expected {max(columns) + 1} columns split by tabs.")
+        if len(cells) <= max(columns) or any(cell.strip() for cell in cells[width:]):
+            raise WozlineError(
+                f"{path}, line {number}: expected {width} columns split by tabs, and found {len(cells)}. "
+                f'A table of more than two needs a header that names "{source}" and "{target}".'
+            )
     return _filled(((_unquoted(cells[columns[0]]), _unquoted(cells[columns[1]])) for _, cells in rows), path)
 
 
@@ -74,15 +75,6 @@ def _column(names: list[str], language: str, role: str | None = None) -> int | N
     exact = [i for i, name in enumerate(names) if name in (language, role)]
     regional = [i for i, name in enumerate(names) if name.partition("-")[0] == language.partition("-")[0]]
     return next(iter(exact + regional), None)
-
-
-def _refuse_extra_columns(path: Path, rows: list[tuple[int, list[str]]], source: str, target: str) -> None:
-    for number, cells in rows:
-        if any(cell.strip() for cell in cells[2:]):
-            raise WozlineError(
-                f"{path}, line {number}: there are more than two columns. "
-                f'Add a header that names two of them "{source}" and "{target}".'
-            )
 
 
 def _unquoted(cell: str) -> str:

@@ -99,7 +99,8 @@ class Decoder:
         options["orientations"] = np.where(
             known[:, None, None], phrases.orientations[rows], UNSEEN_ORIENTATIONS
         )
-        options["inside"] = phrases.inside[rows] & known[:, None]
+        if self.model.manifest.engine == "loglinear":  # the transducer's bilanguage has no jumps
+            options["inside"] = phrases.inside[rows] & known[:, None]
 
         order = np.lexsort((-options["score"], options["end"], options["start"]))
         limits = Limits(BEAM, MARGIN, self.model.manifest.reach, tokens[-1] in STOPS)
