@@ -11,7 +11,7 @@ from lxml import html
 from tests.rig.scenarios import add_call, dealt, enrol
 from tests.rig.station import edit_toml, wozline
 from wozline.corpus.store import Corpus
-from wozline.study.assignment import deal_to_all, next_scenario
+from wozline.study.assignment import deal_again, deal_to_all, next_scenario
 from wozline.study.coverage import count_kinds
 from wozline.study.questionnaire import sus_score
 from wozline.study.sheets import Sheets, listed_speakers
@@ -86,6 +86,16 @@ def test_a_sheet_stays_true_when_the_task_model_changes(corpus):
     deal_to_all(corpus)
     assert len(before) == 10
     assert cards() == before
+
+
+def test_dealing_again_spares_speakers_who_have_called(corpus):
+    enrol(corpus, 2)
+    deal_to_all(corpus)
+    with corpus.writing() as session:
+        add_call(session, dealt(corpus)[0])
+    edit_model(corpus, per_speaker=3)
+    assert deal_again(corpus) == 1
+    assert Counter(each.speaker_id for each in dealt(corpus)) == {"S000001": 10, "S000002": 3}
 
 
 def test_a_sheet_shows_one_form_only_in_its_speakers_language(corpus):

@@ -46,15 +46,12 @@ def coverage(
     from wozline.config.study import load_study
     from wozline.corpus.store import Corpus
     from wozline.study import coverage as covering
-    from wozline.study.assignment import deal_to_all
     from wozline.study.scenarios import generate
     from wozline.study.tasks import load_task_model
 
     model = load_task_model(folder)
     if count is None:
-        corpus = Corpus(load_study(folder))
-        deal_to_all(corpus)
-        with corpus.reading() as session:
+        with Corpus(load_study(folder)).reading() as session:
             report = covering.coverage(model, covering.dealt_scenarios(session, finished))
     elif finished:
         raise typer.BadParameter("new scenarios cannot have been finished.", param_hint="--finished")
@@ -127,6 +124,26 @@ def sheets(
             print(path)
     if warning := maker.warning():
         typer.echo(warning, err=True)
+
+
+@app.command()
+def redeal(
+    folder: Folder, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+) -> None:
+    """After a change of scenarios.toml, give new scenarios to the speakers who have not called yet."""
+    from wozline.config.study import load_study
+    from wozline.corpus.store import Corpus
+    from wozline.study.assignment import deal_again
+    from wozline.study.sheets import check
+    from wozline.study.tasks import load_task_model
+
+    study = load_study(folder)
+    load_task_model(folder)
+    if faults := check(study):
+        raise WozlineError("\n".join(faults))
+    if not yes:
+        typer.confirm("Sheets already printed for those speakers will be wrong. Go on?", abort=True, err=True)
+    print(f"Dealt new scenarios to {deal_again(Corpus(study))} speakers.")
 
 
 @app.command()

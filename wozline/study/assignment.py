@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import exists, func, insert, select
+from sqlalchemy import delete, exists, func, insert, select
 from sqlalchemy.orm import Session
 
 from wozline.config.study import Study
@@ -57,6 +57,13 @@ def deal_to_all(corpus: Corpus) -> int:
         if not more:
             return dealt
         dealt += more
+
+
+def deal_again(corpus: Corpus) -> int:
+    """New sheets for the speakers who have not called yet."""
+    with corpus.writing() as session:
+        session.execute(delete(Scenario).where(~exists().where(Call.speaker_id == Scenario.speaker_id)))
+    return deal_to_all(corpus)
 
 
 def _deal(session: Session, study: Study, speakers: Sequence[str]) -> int:
