@@ -11,6 +11,7 @@ install: .venv/installed
 
 test: system-packages lint
 	$(BIN)/python -m tests.rig.prepare
+	$(BIN)/python scripts/export_readers.py
 	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/installed-dev node_modules/.package-lock.json

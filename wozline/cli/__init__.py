@@ -19,11 +19,13 @@ _SUBJECTS = (
     "accounts",
     "speakers",
     "scenarios",
+    "reports",
     "recognition",
     "translation",
     "grammar",
     "learning",
     "transcripts",
+    "review",
     "releases",
 )
 
