@@ -10,7 +10,7 @@ from pathlib import Path
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.recognition import RecognitionSettings
 from wozline.errors import WozlineError
-from wozline.server.decoders import Step
+from wozline.server.decoders import Decoder, Step
 from wozline.server.models import whisper_folder
 from wozline.server.padding import FULL_WINDOW, Encoded
 from wozline.server.whisper import Whisper
@@ -20,6 +20,7 @@ MAX_VOCABULARY_TOKENS = 120
 CONTEXT_TOKENS = 32  # of the piece before
 MAX_TEXT_TOKENS = 224
 LEAST_CONFIDENCE = 0.2  # below it, Whisper is inventing words for a sound
+LEAST_PROMPTED_CONFIDENCE = 0.5
 ALTERNATIVES = 3
 SMALLEST_RIVAL = 0.05  # a less likely token makes no alternative
 _THRICE = re.compile(r"\b(\w+)\W+\1\W+\1\b", re.IGNORECASE)
@@ -136,17 +137,26 @@ class Recogniser:
         draft: Sequence[int],
     ) -> Heard:
         encoded = self.whisper.encode(samples, window)
-        prompt = self.whisper.prompt(language, "transcribe", context)
         decoder = self.whisper.decoder(encoded)
-        opening = decoder.decode(self.whisper.prompt(language, "transcribe"), 1)[0] if context else None
+        bare = self.whisper.prompt(language, "transcribe")
+        if context:
+            prompt = self.whisper.prompt(language, "transcribe", context)
+            reading = self._prompted(decoder, bare, prompt, limit, draft)
+            # Where Whisper is unsure it borrows words from its prompt, so there it goes without one.
+            if confidence([reading]) >= LEAST_PROMPTED_CONFIDENCE:
+                return Heard(reading, language, len(samples), encoded, prompt, limit)
+        reading = self._reading(decoder.decode(bare, limit, draft=draft))
+        return Heard(reading, language, len(samples), encoded, bare, limit)
+
+    def _prompted(
+        self, decoder: Decoder, bare: list[int], prompt: list[int], limit: int, draft: Sequence[int]
+    ) -> Reading:
+        """Whisper skips opening words that are in its prompt too, so the first is checked without it."""
+        (opening,) = decoder.decode(bare, 1)
         reading = self._reading(decoder.decode(prompt, limit, draft=draft))
-        # Whisper skips opening words that are also in its prompt, taking them for already written.
-        first = reading.steps[0].token
-        if opening and not self._alike(first, opening.token) and not self._alike(first, opening.rival):
-            reading = self._reading(
-                [opening, *decoder.decode(prompt, limit, [opening.token], reading.tokens)]
-            )
-        return Heard(reading, language, len(samples), encoded, prompt, limit)
+        if any(self._alike(reading.steps[0].token, token) for token in (opening.token, opening.rival)):
+            return reading
+        return self._reading([opening, *decoder.decode(prompt, limit, [opening.token], reading.tokens)])
 
     def _alike(self, *tokens: int) -> bool:
         shorter, longer = sorted((self.whisper.text([token]).strip().casefold() for token in tokens), key=len)
