@@ -11,8 +11,10 @@ data = parser.parse_args().data
 if not data or not Path(data).is_dir():
     parser.error("name the folder of data sets, as in: make bench DATA=../data")
 
-for path in sorted(Path(__file__).parent.glob("[!_]*.py")):
+here = Path(__file__).parent
+for path in sorted([*here.glob("[!_]*.py"), *here.glob("*/__main__.py")]):
     source = path.read_text(encoding="utf-8")
-    if '__name__ == "__main__"' in source:
+    if "ArgumentParser(" in source or '__name__ == "__main__"' in source:
+        name = path.stem if path.parent == here else path.parent.name
         options = ["--data", data] if '"--data"' in source else []
-        subprocess.run([sys.executable, "-m", f"benchmarks.{path.stem}", *options], check=True)
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *options], check=True)
