@@ -18,6 +18,7 @@ from wozline.corpus.tables.calls import Turn
 from wozline.corpus.tables.releases import Release
 from wozline.corpus.training import checked_turns
 from wozline.errors import WozlineError
+from wozline.protocol.entries import WizardActed
 from wozline.study import erasure
 from wozline.study.codes import new_code, spaced
 from wozline.study.erasure import erase, find_subject, replay_erasures
@@ -69,6 +70,18 @@ def test_no_byte_of_an_erased_speaker_is_left_and_the_others_are_whole(corpus):
     assert [turn.call for turn in checked_turns(corpus)] == others
     with corpus.reading() as session:
         assert [entry["subject"] for entry in audit_entries(session, action="erased")] == [gone["id"]]
+
+
+def test_who_listened_to_a_live_call_is_logged_once_and_outlives_the_call(corpus):
+    call, recording = start_call(corpus, "ciao")
+    for at in (2, 3):
+        recording.add_entry(WizardActed(at=at, wizard="bea", action="listen"))
+    recording.flush(sync=False)
+    erase(corpus, "ada", calls=[call])
+    recording.close()
+    with corpus.reading() as session:
+        logged = [(entry["actor"], entry["action"]) for entry in audit_entries(session, search=call)]
+    assert logged == [("ada", "erased"), ("bea", "listened")]
 
 
 def test_a_guest_is_found_by_their_reference_and_a_slip_is_noticed(corpus):

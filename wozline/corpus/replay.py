@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wozline.corpus import memory, texts
+from wozline.corpus.audit import audit_listening
 from wozline.corpus.ledger import erased_ids
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
@@ -60,6 +61,8 @@ def _apply(session: Session, call: Call, entry: entries.Entry) -> None:
             call.consented_at, call.consent_version = entry.at, entry.version
         case entries.Identified():
             call.reference, call.scenario = entry.reference, entry.scenario
+        case entries.WizardActed(action="listen"):
+            audit_listening(session, entry.wizard, call.id)
         case entries.Finished():
             call.finished = True
         case entries.Scored():

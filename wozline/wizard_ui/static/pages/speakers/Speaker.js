@@ -67,7 +67,7 @@ export function Speaker({ id, tabs }) {
   }
   const actions = html`${
     data.code &&
-    html`<a class="button" target="_blank" href="/api/sheets?speaker=${id}">Open sheet</a>
+    html`<a class="button speaker-sheet" target="_blank" href="/api/sheets?speaker=${id}">Open sheet</a>
       <${Button} icon="repeat" onClick=${() => setRenewing(true)}>New code<//>`
   }
     <${Button} tone="bad" icon="trash-2" onClick=${() => attempt(() => lookUp(id).then(setFound))}>Erase<//>`;
