@@ -52,7 +52,7 @@ def test_a_studys_icon_replaces_the_shipped_one_and_keeps_only_its_shapes(tmp_pa
     icon = icon_from(
         tmp_path,
         '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" viewBox="0,0,48,40" onload="go()">'
-        '<title>orologio</title><!-- note --><path id="a" onclick="go()" style="fill: red" d="M0 0h9"/></svg>',
+        '<title>orologio</title><!-- a --><path id="a" onclick="go()" style="fill: red" d="M0 0h9"/></svg>',
     )
     assert icon == ('<g transform="translate(-24 -20)"><path d="M0 0h9" fill="red"/></g>', 48)
 
