@@ -24,6 +24,7 @@ _SUBJECTS = (
     "translation",
     "grammar",
     "learning",
+    "understanding",
     "transcripts",
     "review",
     "releases",

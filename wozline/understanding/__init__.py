@@ -1,0 +1,1 @@
+"""Call types and concepts: learned from labelled sentences, and ported between languages."""
