@@ -1,5 +1,6 @@
 """Recent calls, and their recordings."""
 
+import asyncio
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from wozline.audio import g711
 from wozline.audio.files import HEADER_SIZE
 from wozline.audio.g711 import RATE, Samples
 from wozline.corpus import texts
+from wozline.corpus.audit import audit_listening
 from wozline.corpus.files import TRACKS
 from wozline.corpus.markup import plain_text
 from wozline.corpus.replay import replay
@@ -67,7 +69,13 @@ async def call_audio(visit: Visit, call: CallId) -> web.StreamResponse:
         samples: Samples = np.sum(tracks, axis=0).clip(-32768, 32767).astype(np.int16)
         return samples
 
+    await asyncio.to_thread(note_listening, visit, call)
     return await stream_wav(visit.request, max(0, length), mixed)
+
+
+def note_listening(visit: Visit, call: str) -> None:
+    with visit.console.corpus.writing() as session:
+        audit_listening(session, visit.user.name, call)
 
 
 def catch_up(corpus: Corpus, call: str) -> None:

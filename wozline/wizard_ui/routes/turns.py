@@ -15,7 +15,7 @@ from wozline.errors import WozlineError
 from wozline.protocol.hub import Acted
 from wozline.protocol.requests import MAX_TEXT_LENGTH, Language
 from wozline.wizard_ui.recordings import send_wav
-from wozline.wizard_ui.routes.calls import CallId, catch_up, describe_turn, find_turn
+from wozline.wizard_ui.routes.calls import CallId, catch_up, describe_turn, find_turn, note_listening
 from wozline.wizard_ui.routes.speech import translations_of
 from wozline.wizard_ui.routing import EVERYONE, WIZARDS, Routes, Visit, json_response
 
@@ -122,6 +122,7 @@ async def turn_audio(visit: Visit, call: CallId, number: Number) -> web.StreamRe
     span = visit.console.corpus.files(call).span
     ulaw = await asyncio.to_thread(span, turn["track"], turn["start"], turn["end"])
     visit.console.hub.command(Acted(call=call, wizard=visit.user.name, action="replay", turn=number))
+    await asyncio.to_thread(note_listening, visit, call)
     return await send_wav(visit.request, g711.decode(ulaw))
 
 

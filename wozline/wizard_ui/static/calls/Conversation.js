@@ -8,12 +8,14 @@ export const ENDINGS = {
   caller: "The caller hung up",
   wizard: "The wizard hung up",
   "time-limit": "The call reached its time limit",
+  "no-code": "The caller gave no valid code",
   interrupted: "The call was interrupted",
 };
 const HANDOVERS = {
   "handed-back": "Handed to the automaton",
   disconnected: "The wizard's browser was gone, so the automaton took over",
   idle: "The wizard was silent too long, so the automaton took over",
+  finished: "The automaton says farewell",
   unclaimed: "Nobody took the call, so the automaton has it",
   "time-limit": "Time is up, so the automaton closes the call",
 };

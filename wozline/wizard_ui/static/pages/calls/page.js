@@ -6,6 +6,7 @@ import { StoredCall } from "./StoredCall.js";
 const STATUSES = {
   live: ["good", "live"],
   interrupted: ["bad", "interrupted"],
+  "no-code": [null, "no code"],
   "no-consent": [null, "no consent"],
 };
 
