@@ -40,8 +40,8 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --no-compile --no-deps -r requirements/dev.txt
 	@touch $@
 
-node_modules/.package-lock.json: package.json | system-packages
-	npm install --no-audit --no-fund
+node_modules/.package-lock.json: package-lock.json | system-packages
+	npm ci --no-audit --no-fund
 	@touch $@
 
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
