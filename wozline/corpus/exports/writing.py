@@ -28,7 +28,7 @@ class LineFiles(ExitStack):
         if name not in self._files:
             path = made_room(self._folder / name)
             # With no time in its header, the same lines give the same checksum.
-            file = gzip.GzipFile(path, "wb", mtime=0) if name.endswith(".gz") else path.open("wb")
+            file = gzip.GzipFile(path, "wb", 6, mtime=0) if name.endswith(".gz") else path.open("wb")
             self._files[name] = self.enter_context(file)
         self._files[name].write(line.encode() + b"\n")
 
