@@ -2,13 +2,10 @@
 
 import re
 import shutil
-import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -17,6 +14,7 @@ from wozline.corpus.audit import audit
 from wozline.corpus.files import leases_folder
 from wozline.corpus.releases.register import releases_holding
 from wozline.corpus.replay import replay
+from wozline.corpus.scrubbing import rewrite_database, scrubbing_lock, unfinished_mark
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
 from wozline.corpus.tables.calls import Call
@@ -69,7 +67,7 @@ def erase(
     corpus: Corpus, actor: str, *, speakers: Collection[str] = (), calls: Collection[str] = ()
 ) -> Erased:
     """The ledger is written first, so an erasure that is cut short is finished by `replay_erasures`."""
-    with _lock(corpus):
+    with scrubbing_lock(corpus):
         _catch_up(corpus)
         with corpus.reading() as session:
             calls = {*calls, *_calls_of(session, speakers)}
@@ -81,7 +79,7 @@ def erase(
 
 def replay_erasures(corpus: Corpus) -> Erased:
     """Erase again whatever the ledger names and a restored backup has brought back. Quick if nothing has."""
-    with _lock(corpus):
+    with scrubbing_lock(corpus):
         speakers, calls = ledger.erased_ids(corpus.study)
         with corpus.reading() as session:
             back = speakers.intersection(session.scalars(select(Speaker.id)))
@@ -93,14 +91,14 @@ def replay_erasures(corpus: Corpus) -> Erased:
             if (provenance := models.provenance(task.name))
             for call in provenance.calls
         }
-        if not (back or calls & (present | learned) or _unfinished(corpus).exists()):
+        if not (back or calls & (present | learned) or unfinished_mark(corpus).exists()):
             return Erased([], [], [], [])
         _catch_up(corpus)
         return _remove(corpus, "the ledger of erasures", back, calls & (present | learned))
 
 
 def _remove(corpus: Corpus, actor: str, speakers: set[str], calls: set[str]) -> Erased:
-    _unfinished(corpus).touch(0o600)
+    unfinished_mark(corpus).touch(0o600)
     # Journals are replayed inside a transaction too, so none can bring a call back behind this one.
     with corpus.writing() as session:
         theirs = set(_calls_of(session, speakers))
@@ -116,27 +114,9 @@ def _remove(corpus: Corpus, actor: str, speakers: set[str], calls: set[str]) -> 
         for some in _batches(speakers):
             session.execute(delete(Speaker).where(Speaker.id.in_(some)))
     retired = ModelStore(corpus.study.data).retire(calls) if calls else []
-    _rewrite_database(corpus)
-    _unfinished(corpus).unlink()
+    rewrite_database(corpus)
+    unfinished_mark(corpus).unlink()
     return Erased(sorted(speakers), sorted(calls), retired, releases)
-
-
-def _rewrite_database(corpus: Corpus) -> None:
-    """Deleted rows linger in the log, and in pages that they were moved out of."""
-    try:
-        with closing(corpus.engine.raw_connection()) as connection:
-            cursor = connection.cursor()
-            cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            if not cursor.fetchall()[0][0]:
-                return
-            cause = "another program is reading the database"
-    except sqlite3.OperationalError as error:
-        cause = str(error)
-    raise WozlineError(
-        f"The data is erased, but the database's files may still hold traces of it: {cause}. "
-        "A running station tries again within the hour, and `wozline purge DIR` does so at once."
-    )
 
 
 def _catch_up(corpus: Corpus) -> None:
@@ -160,11 +140,3 @@ def _batches(ids: Collection[str]) -> Iterator[list[str]]:
 
 def _call_folders(corpus: Corpus) -> list[Path]:
     return list((corpus.study.data / "calls").glob("*"))
-
-
-def _unfinished(corpus: Corpus) -> Path:
-    return corpus.study.data / "erasing"
-
-
-def _lock(corpus: Corpus) -> FileLock:
-    return FileLock(corpus.study.data / "erasing.lock", mode=0o600)
