@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from wozline.config.address import Address, Port, WebAddress
 from wozline.config.lines import CallSettings, PhoneSettings, SipSettings
+from wozline.config.quotas import Quotas
 from wozline.config.recognition import RecognitionSettings
 from wozline.config.schedule import Schedule
 from wozline.config.section import Language, Section, read_toml
@@ -39,6 +40,7 @@ class Study(Section):
     calls: CallSettings = CallSettings()
     consent: ConsentSettings = ConsentSettings()
     privacy: PrivacySettings = PrivacySettings()
+    quotas: Quotas = Quotas()
     sip: SipSettings = SipSettings()
     phone: PhoneSettings = PhoneSettings()
     console: ConsoleSettings = ConsoleSettings()

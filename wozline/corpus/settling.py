@@ -10,7 +10,10 @@ from wozline.audio.g711 import RATE, SILENCE
 from wozline.corpus.files import TRACKS, CallFiles, leases_folder
 from wozline.corpus.replay import replay
 from wozline.corpus.store import Corpus
+from wozline.corpus.tallies import recount_stale
 from wozline.protocol.entries import Closed, Entry, Handled, TurnEnded, TurnStarted
+
+_COUNTING_SECONDS = 0.02  # at a time, since a client has live calls to serve
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +25,7 @@ def settle(corpus: Corpus) -> None:
                 _settle_call(corpus, corpus.files(lease.name))
             except OSError as error:
                 log.warning("call %s cannot be finished yet: %s", lease.name, error)
+    recount_stale(corpus, _COUNTING_SECONDS)
 
 
 def _settle_call(corpus: Corpus, files: CallFiles) -> None:
