@@ -28,6 +28,9 @@ _SUBJECTS = (
     "transcripts",
     "review",
     "releases",
+    "simulation",
+    "storage",
+    "operations",
 )
 
 app = typer.Typer(

@@ -81,6 +81,9 @@ class Station:
             self._connections.add(connection)
             self._tasks.start(self._take(connection))
 
+    def registration(self, up: bool) -> None:
+        self._registered = up
+
     async def _serve_until(self, stop: asyncio.Event) -> None:
         await stop.wait()
         self._closing = True

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+OTHER = "other"  # the call type of what fits no other
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -27,12 +29,30 @@ class Translation(Record):
     unknown: tuple[str, ...] = ()  # source words that the model did not know
 
 
+class Concept(Record):
+    name: str
+    value: int | float | str | None  # None where the words give no value of the concept's kind
+    text: str
+    start: int  # characters from the start of the turn's text
+    end: int
+
+
+class Meaning(Record):
+    """A short answer, and a turn whose confidence is too low, have the type `other`."""
+
+    type: str
+    confidence: float  # 0 to 1: how often the best guess is right, even where it was rejected
+    concepts: tuple[Concept, ...] = ()
+    answer: str | None = None
+
+
 class Hypothesis(Record):
     """Every list has its best member first. Non-speech has no transcript."""
 
     model: str
     transcripts: tuple[Transcript, ...] = ()
     translations: dict[str, tuple[Translation, ...]] = {}
+    meaning: Meaning | None = None  # none in a study with no model of understanding
 
     @property
     def text(self) -> str:

@@ -46,6 +46,9 @@ class Switchboard(Protocol):
     def ring(self, connection: Connection) -> None:
         """The station answers or refuses the call, in a task of its own."""
 
+    def registration(self, up: bool) -> None:
+        """A line that registers with a provider says so when it has, and when that is lost."""
+
 
 class Line(Protocol):
     def open(self, switchboard: Switchboard) -> AbstractAsyncContextManager[str]:
