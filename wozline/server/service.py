@@ -1,9 +1,11 @@
 """The TCP service: one request on each connection, and no state between requests."""
 
 import asyncio
+import ctypes
 import hmac
 import logging
 import secrets
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
@@ -112,6 +114,8 @@ class Service:
             finally:
                 heartbeat.cancel()
                 self._requests -= 1
+                if not self._requests:
+                    _return_freed_memory()
         except ConnectionError:
             raise
         except TimeoutError:
@@ -181,6 +185,12 @@ async def _listen(connection: Connection, turn: Turn) -> None:
         raise ProtocolError("only audio and an end may follow a request to recognise.")
     turn.end()
     await connection.closed_by_peer()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what each worker's thread has freed, which is some 75 MB a thread."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 async def _beat(connection: Connection) -> None:
