@@ -4,13 +4,13 @@ Each command imports what it needs in its own body, so that `--help` stays quick
 """
 
 import importlib
-import logging
 import os
 import sys
 
 import typer
 
 from wozline.errors import WozlineError
+from wozline.logs import start_logging
 
 # In the order of the help page.
 _SUBJECTS = (
@@ -47,8 +47,7 @@ for subject in _SUBJECTS:
 def main() -> None:
     # Whatever a command writes into a study is readable by its owner only.
     os.umask(0o077)
-    logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("wozline").setLevel(logging.INFO)
+    start_logging()
     try:
         app()
     except (WozlineError, OSError) as error:

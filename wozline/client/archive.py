@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import errno
 import functools
 import logging
+import shutil
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,9 +13,10 @@ from typing import TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from wozline.audio.g711 import RATE
 from wozline.client.journal import Journal
 from wozline.config.study import Study
-from wozline.corpus.files import CallFiles
+from wozline.corpus.files import TRACKS, CallFiles
 from wozline.corpus.recording import Recording
 from wozline.corpus.replay import replay
 from wozline.corpus.settling import settle
@@ -23,6 +26,7 @@ from wozline.errors import WozlineError
 _FLUSH_SECONDS = 0.25
 _SYNC_SECONDS = 0.75
 _SWEEP_SECONDS = 2
+_DATABASE_BYTES = 20 << 20
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -53,8 +57,17 @@ class Archive:
 
         return await asyncio.get_running_loop().run_in_executor(self._database, run)
 
-    async def start_recording(self, call: str) -> Recording:
-        return await self._on_disk(lambda: Recording(CallFiles(self._study.data, call)))
+    async def start_recording(self, call: str, calls: int) -> Recording:
+        """Raises `OSError` unless that many calls, this one included, all fit on the disk to their end."""
+        needed = _DATABASE_BYTES + calls * len(TRACKS) * RATE * self._study.calls.max_seconds
+
+        def start() -> Recording:
+            self._study.data.mkdir(mode=0o700, exist_ok=True)
+            if (free := shutil.disk_usage(self._study.data).free) < needed:
+                raise OSError(errno.ENOSPC, f"{free / 1e6:.0f} MB are free, and {needed / 1e6:.0f} needed")
+            return Recording(CallFiles(self._study.data, call))
+
+        return await self._on_disk(start)
 
     async def keep(self, journal: Journal, recording: Recording) -> None:
         """Write a recording out as it grows, and at once when its journal does, to the last byte."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import ssl
 from collections.abc import Callable
 
 from pydantic import ValidationError
@@ -48,16 +47,10 @@ class HubLink:
 
     def _connect(self, token: str) -> connect:
         console = self._study.console
-        tls = None
-        if console.certificate:
-            # The study's own certificate is the only one trusted, whatever name the hub is reached by.
-            tls = ssl.create_default_context(cafile=self._study.folder / console.certificate)
-            tls.check_hostname = False
-            tls.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
         return connect(
             console.direct_url.replace("http", "ws", 1) + hub.PATH,
             additional_headers={"Authorization": f"Bearer {token}"},
-            ssl=tls,
+            ssl=console.pinned(self._study.folder),
             proxy=None,
             compression=None,
             max_size=hub.MAX_MESSAGE,

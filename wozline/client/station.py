@@ -15,7 +15,7 @@ from wozline.client.lines.choice import chosen_lines
 from wozline.client.lines.line import Connection
 from wozline.client.roster import Roster
 from wozline.client.services import Services, Tasks
-from wozline.config.secrets import link_secret
+from wozline.client.vitals import Vitals
 from wozline.config.study import Study
 from wozline.corpus.backlog import WaitingTurn
 from wozline.corpus.files import new_call_id
@@ -24,27 +24,27 @@ from wozline.dialog.repertoire import Repertoire, load_repertoire
 from wozline.errors import WozlineError
 from wozline.protocol import hub
 from wozline.protocol.hypothesis import Hypothesis
-from wozline.protocol.stub import ServerStub
 from wozline.study.retention import purge
 
 _LAST_WRITES_SECONDS = 5
 _FIRST_ROSTER_SECONDS = 20
 _ROSTER_SECONDS = 1
 _PURGE_SECONDS = 3600
+_STATUS_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
 
 class Station:
     def __init__(self, study: Study) -> None:
-        server = ServerStub(study.server.reachable_host, study.server.port, link_secret())
         self._study = study
         archive = Archive(study)
-        self._services = Services(study, server, HubLink(study), archive, Roster(archive))
+        self._services = Services(study, study.server_stub(), HubLink(study), archive, Roster(archive))
         self._repertoire = load_repertoire(study.folder)
         self._calls: dict[str, Call] = {}
         self._connections: set[Connection] = set()
         self._tasks = Tasks()
+        self._vitals = Vitals(study)
         self._closing = False
 
     async def run(self, ready: Callable[[], None], stop: asyncio.Event) -> None:
@@ -57,6 +57,7 @@ class Station:
             chores = [
                 asyncio.create_task(self._services.archive.run()),
                 asyncio.create_task(self._services.hub.run(self._on_hub_change, self._on_command)),
+                asyncio.create_task(self._report_status()),
                 asyncio.create_task(self._purge_now_and_then()),
                 asyncio.create_task(CatchingUp(self._services, self._on_heard_late).run()),
             ]
@@ -75,14 +76,24 @@ class Station:
                     task.cancel()
 
     def ring(self, connection: Connection) -> None:
-        if self._closing or len(self._connections) >= self._study.calls.max_calls:
+        if self._room <= 0:
+            self._vitals.refuse("stopping" if self._closing else "busy")
             self._tasks.start(connection.refuse())
         else:
             self._connections.add(connection)
             self._tasks.start(self._take(connection))
 
     def registration(self, up: bool) -> None:
-        self._registered = up
+        self._vitals.registered = up
+
+    @property
+    def _room(self) -> int:
+        return 0 if self._closing else self._study.calls.max_calls - len(self._connections)
+
+    async def _report_status(self) -> None:
+        while True:
+            self._services.hub.send(self._vitals.status(self._room))
+            await asyncio.sleep(_STATUS_SECONDS)
 
     async def _serve_until(self, stop: asyncio.Event) -> None:
         await stop.wait()
@@ -107,9 +118,10 @@ class Station:
             repertoire = await self._fresh_repertoire()
             await self._services.roster.refresh(_ROSTER_SECONDS)
             call_id = new_call_id(datetime.now(UTC))
-            recording = await self._services.archive.start_recording(call_id)
+            recording = await self._services.archive.start_recording(call_id, len(self._connections))
         except OSError as error:
-            log.error("a call is refused, because it could not be recorded: %s", error)
+            log.error("a call could not be recorded: %s", error)
+            self._vitals.refuse("disk")
             self._connections.discard(connection)
             await connection.refuse()
             return
@@ -126,9 +138,12 @@ class Station:
 
     async def _carry(self, call: Call, connection: Connection, recording: Recording) -> None:
         self._calls[call.id] = call
+        self._vitals.answered += 1
+        log.info("call answered", extra={"facts": {"call": call.id, "line": connection.line}})
         keeping = asyncio.create_task(self._services.archive.keep(call.journal, recording))
         try:
             await call.run()
+            log.info("call ended", extra={"facts": {"call": call.id}})
             self._connections.discard(connection)
             await connection.hang_up()
             await call.hearing.finish()

@@ -13,6 +13,7 @@ from wozline.config.section import Section
 from wozline.errors import WozlineError
 
 LOOPBACK = "127.0.0.1"
+_CERTIFICATE_END = "-----END CERTIFICATE-----"
 Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -50,27 +51,30 @@ class Address(Section):
         )
 
 
-class WebAddress(Address):
-    """Browsers give a page the microphone only on loopback or over HTTPS."""
-
+class TlsAddress(Address):
     certificate: Path | None = None
     key: Path | None = None
-    public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+$")
 
     @model_validator(mode="after")
     def _certificate_has_its_key(self) -> Self:
         if (self.certificate is None) != (self.key is None):
-            raise ValueError("HTTPS needs both certificate and key.")
+            raise ValueError("TLS needs both certificate and key.")
         return self
 
-    @property
-    def direct_url(self) -> str:
-        return f"{'https' if self.certificate else 'http'}://{self.authority}"
-
-    @property
-    def url(self) -> str:
-        """What people open."""
-        return self.public_url or self.direct_url
+    def pinned(self, folder: Path) -> ssl.SSLContext | None:
+        """For the other roles, which trust this one certificate whatever name they reach it by."""
+        if self.certificate is None:
+            return None
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname = False
+        context.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
+        try:
+            # The rest of a chain belongs to an authority, which signs for strangers too.
+            own = (folder / self.certificate).read_text("ascii").partition(_CERTIFICATE_END)
+            context.load_verify_locations(cadata=own[0] + own[1])
+        except (OSError, ValueError) as error:
+            raise WozlineError(f"study.toml: {self.certificate} is no PEM certificate: {error}") from None
+        return context
 
     def tls(self, folder: Path) -> ssl.SSLContext | None:
         if self.certificate is None or self.key is None:
@@ -83,3 +87,18 @@ class WebAddress(Address):
                 f"study.toml: {self.certificate} and {self.key} are no PEM certificate and key: {error}"
             ) from None
         return context
+
+
+class WebAddress(TlsAddress):
+    """Browsers give a page the microphone only on loopback or over HTTPS."""
+
+    public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+$")
+
+    @property
+    def direct_url(self) -> str:
+        return f"{'https' if self.certificate else 'http'}://{self.authority}"
+
+    @property
+    def url(self) -> str:
+        """What people open."""
+        return self.public_url or self.direct_url

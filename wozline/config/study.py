@@ -6,22 +6,25 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
-from wozline.config.address import Address, Port, WebAddress
+from wozline.config.address import Port, TlsAddress, WebAddress
+from wozline.config.alarms import AlarmSettings
 from wozline.config.lines import CallSettings, PhoneSettings, SipSettings
 from wozline.config.quotas import Quotas
 from wozline.config.recognition import RecognitionSettings
 from wozline.config.schedule import Schedule
+from wozline.config.secrets import link_secret
 from wozline.config.section import Language, Section, read_toml
 from wozline.config.speakers import ConsentSettings, PrivacySettings
 from wozline.config.translation import TranslationSettings
 from wozline.config.voices import VoiceSettings
+from wozline.protocol.stub import ServerStub
 
 FORMAT = 1
 
 Mode = Literal["auto", "assisted", "schedule"]
 
 
-class ServerSettings(Address):
+class ServerSettings(TlsAddress):
     port: Port = 8765
 
 
@@ -41,6 +44,7 @@ class Study(Section):
     consent: ConsentSettings = ConsentSettings()
     privacy: PrivacySettings = PrivacySettings()
     quotas: Quotas = Quotas()
+    alarms: AlarmSettings = AlarmSettings()
     sip: SipSettings = SipSettings()
     phone: PhoneSettings = PhoneSettings()
     console: ConsoleSettings = ConsoleSettings()
@@ -71,6 +75,10 @@ class Study(Section):
     def data(self) -> Path:
         """All that the station writes: the database, the calls, what was played."""
         return self._folder / "data"
+
+    def server_stub(self) -> ServerStub:
+        server = self.server
+        return ServerStub(server.reachable_host, server.port, link_secret(), tls=server.pinned(self._folder))
 
     def is_staffed(self, moment: datetime) -> bool:
         return self.schedule.is_staffed(moment) if self.mode == "schedule" else self.mode == "assisted"

@@ -40,14 +40,14 @@ class Connection:
         async with asyncio.timeout(self._idle_seconds):
             await self._writer.drain()
 
-    async def receive(self) -> Message | bytes:
+    async def receive(self, limit: int = MAX_FRAME_BYTES) -> Message | bytes:
         try:
             async with asyncio.timeout(self._idle_seconds):
                 kind, length = HEADER.unpack(await self._reader.readexactly(HEADER.size))
                 if kind not in (JSON, AUDIO):
                     raise ProtocolError(f"a frame is of kind {kind!r}, not {JSON!r} or {AUDIO!r}")
-                if length > MAX_FRAME_BYTES:
-                    raise ProtocolError(f"a frame has {length} bytes, and the limit is {MAX_FRAME_BYTES}")
+                if length > limit:
+                    raise ProtocolError(f"a frame has {length} bytes, and the limit is {limit}")
                 payload = await self._reader.readexactly(length)
             return payload if kind == AUDIO else MESSAGE.validate_json(payload)
         except asyncio.IncompleteReadError:

@@ -14,6 +14,8 @@ from wozline.protocol.hypothesis import Record
 PATH = "/hub"
 MAX_MESSAGE = 2**21  # room for two minutes of spoken reply
 
+Cause = Literal["busy", "stopping", "disk"]  # of a call being refused
+
 
 class Message(Record):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -52,6 +54,21 @@ class Gone(Message):
     """Nothing more will come about this call."""
 
     kind: Literal["gone"] = "gone"
+
+
+class Status(Record):
+    """A client's own state, sent every second. Counts run from its start."""
+
+    kind: Literal["status"] = "status"
+    client: str  # tells clients apart, and stays the same across a restart
+    room: int  # for further calls
+    registered: bool | None  # none without a provider
+    answered: int
+    refused: dict[Cause, int]
+    memory_bytes: int
+    cpu_seconds: float
+    descriptors: int
+    threads: int
 
 
 class Listen(Message):
@@ -124,9 +141,10 @@ class Acted(Message):
     wizard: str
     action: str
     turn: int | None = None
+    prompt: str | None = None  # the suggestion that was taken or passed over
 
 
-Event = Annotated[Logged | Partial | Pulse | Audio | Gone, Field(discriminator="kind")]
+Event = Annotated[Logged | Partial | Pulse | Audio | Gone | Status, Field(discriminator="kind")]
 Command = Annotated[
     Listen | Take | Release | Transfer | PlayPrompt | Speak | Repeat | StopPrompt | HangUp | Acted,
     Field(discriminator="kind"),

@@ -35,6 +35,7 @@ class Concept(Record):
     text: str
     start: int  # characters from the start of the turn's text
     end: int
+    replaced: bool = False  # the caller puts it aside, as the third in "the tenth instead of the third"
 
 
 class Meaning(Record):

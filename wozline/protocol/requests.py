@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, TypeAdapter
 
-from wozline.protocol.hypothesis import Hypothesis, Record, Translation
+from wozline.protocol.hypothesis import Hypothesis, Meaning, Record, Translation
 
 VERSION = 1
 MAX_TURN_SECONDS = 120
@@ -50,6 +50,16 @@ class Synthesise(Record):
     language: Language
 
 
+class Understand(Record):
+    type: Literal["understand"] = "understand"
+    text: Text
+    language: Language
+
+
+class Ping(Record):
+    type: Literal["ping"] = "ping"
+
+
 class Partial(Record):
     type: Literal["partial"] = "partial"
     text: str
@@ -63,6 +73,11 @@ class Recognised(Record):
 class Translated(Record):
     type: Literal["translated"] = "translated"
     translations: tuple[Translation, ...]
+
+
+class Understood(Record):
+    type: Literal["understood"] = "understood"
+    meaning: Meaning | None
 
 
 class Working(Record):
@@ -83,8 +98,9 @@ class Refusal(Record):
     retry: bool = False  # the same request may succeed later
 
 
-Request = Recognise | Translate | Synthesise
-Message = Greeting | Hello | Request | Partial | Recognised | Translated | Working | End | Refusal
+Request = Recognise | Translate | Understand | Synthesise | Ping
+Answer = Partial | Recognised | Translated | Understood | Working | End | Refusal
+Message = Greeting | Hello | Request | Answer
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

@@ -1,6 +1,7 @@
 """The asking side of the server's protocol. The media process uses it, so it imports nothing heavy."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 
 from wozline.errors import WozlineError
 from wozline.protocol.framing import Connection, ProtocolError, invalid
-from wozline.protocol.hypothesis import Hypothesis, Translation
+from wozline.protocol.hypothesis import Hypothesis, Meaning, Translation
 from wozline.protocol.requests import (
     VERSION,
     End,
@@ -18,6 +19,7 @@ from wozline.protocol.requests import (
     Hello,
     Message,
     Partial,
+    Ping,
     Priority,
     Recognise,
     Recognised,
@@ -26,6 +28,8 @@ from wozline.protocol.requests import (
     Synthesise,
     Translate,
     Translated,
+    Understand,
+    Understood,
     proof,
 )
 
@@ -45,6 +49,7 @@ class ServerStub:
     port: int
     secret: str | None = field(default=None, repr=False)
     patience: float = 15.0  # seconds of silence after which the server counts as dead
+    tls: ssl.SSLContext | None = None
 
     async def recognise(
         self,
@@ -98,11 +103,22 @@ class ServerStub:
         answers = self._ask(_checked(Synthesise, text=text, language=language))
         return b"".join([answer async for answer in answers if isinstance(answer, bytes)])
 
+    async def understand(self, text: str, language: str) -> Meaning | None:
+        """None while the language has no model."""
+        answers = self._ask(_checked(Understand, text=text, language=language))
+        results = [answer async for answer in answers if isinstance(answer, Understood)]
+        return results[0].meaning if results else None
+
+    async def ping(self) -> None:
+        """Returns if the server is up and accepts the secret."""
+        async for _ in self._ask(Ping()):
+            pass
+
     async def _ask(self, request: Request, audio: Audio | None = None) -> AsyncGenerator[Message | bytes]:
         connection = sending = None
         try:
-            streams = await asyncio.wait_for(asyncio.open_connection(self.host, self.port), self.patience)
-            connection = Connection(*streams, self.patience)
+            opening = asyncio.open_connection(self.host, self.port, ssl=self.tls)
+            connection = Connection(*await asyncio.wait_for(opening, self.patience), self.patience)
             greeting = await connection.receive()
             if not isinstance(greeting, Greeting):
                 raise ProtocolError("it did not greet")

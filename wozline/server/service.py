@@ -5,6 +5,7 @@ import ctypes
 import hmac
 import logging
 import secrets
+import ssl
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -43,24 +44,34 @@ IDLE_SECONDS = 30
 REQUEST_SECONDS = 10  # from connecting to naming the request
 HEARTBEAT_SECONDS = 3
 MAX_REQUESTS = 256
+MAX_CONNECTIONS = 3 * MAX_REQUESTS
+MAX_REQUEST_BYTES = 1 << 15
 
 
 async def run(study: Study, ready: Callable[[], None]) -> None:
     """Serves until it is cancelled."""
     require_secret_off_loopback("server", study.server.host)
-    async with serving(study, study.server.host, study.server.port, link_secret()):
+    server = study.server
+    async with serving(study, server.host, server.port, link_secret(), server.tls(study.folder)):
         ready()
         await asyncio.Event().wait()
 
 
 @asynccontextmanager
-async def serving(study: Study, host: str, port: int, secret: str | None) -> AsyncIterator[int]:
+async def serving(
+    study: Study, host: str, port: int, secret: str | None, tls: ssl.SSLContext | None = None
+) -> AsyncIterator[int]:
     """Loads the models and listens. Yields the port, which the system chooses if `port` is 0."""
     async with AsyncExitStack() as stack:
         try:
             # Bound before the models load, so that a taken port is reported at once.
             listener = await asyncio.start_server(
-                lambda *streams: service.accept(*streams), host, port, start_serving=False
+                lambda *streams: service.accept(*streams),
+                host,
+                port,
+                start_serving=False,
+                ssl=tls,
+                ssl_handshake_timeout=tls and REQUEST_SECONDS,
             )
         except OSError as error:
             raise study.server.cannot_listen("The server", error) from None
@@ -85,6 +96,9 @@ class Service:
         self._requests = 0
 
     def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(self._connections) >= MAX_CONNECTIONS:
+            writer.close()
+            return
         task = asyncio.create_task(self._serve(Connection(reader, writer, IDLE_SECONDS)))
         self._connections.add(task)
         task.add_done_callback(self._connections.discard)
@@ -97,7 +111,7 @@ class Service:
         self._workers.close()
 
     async def _serve(self, connection: Connection) -> None:
-        with suppress(ConnectionError, TimeoutError):
+        with suppress(OSError):
             await connection.send(await self._outcome(connection))
             # Closing with audio unread would reset the connection, and lose the last message.
             await asyncio.wait_for(connection.closed_by_peer(), 2)
@@ -116,7 +130,7 @@ class Service:
                 self._requests -= 1
                 if not self._requests:
                     _return_freed_memory()
-        except ConnectionError:
+        except (ConnectionError, ssl.SSLError):
             raise
         except TimeoutError:
             return Refusal(reason="the request came too slowly.", retry=True)
@@ -130,7 +144,7 @@ class Service:
     async def _request(self, connection: Connection) -> Request:
         challenge = secrets.token_hex(16)
         await connection.send(Greeting(version=VERSION, challenge=challenge))
-        hello = await connection.receive()
+        hello = await connection.receive(MAX_REQUEST_BYTES)
         if not isinstance(hello, Hello):
             raise ProtocolError("the first message must be a hello.")
         if hello.version != VERSION:
@@ -138,8 +152,8 @@ class Service:
         expected = proof(self._secret, challenge)
         if self._secret and not hmac.compare_digest(hello.proof.encode(), expected.encode()):
             raise WozlineError(f"the secret is wrong. Give {LINK_SECRET} the same value for every role.")
-        request = await connection.receive()
-        if not isinstance(request, Recognise | Translate | Synthesise):
+        request = await connection.receive(MAX_REQUEST_BYTES)
+        if not isinstance(request, Request):
             raise ProtocolError("a request must follow the hello.")
         return request
 

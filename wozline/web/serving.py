@@ -33,7 +33,12 @@ def new_app(address: WebAddress) -> web.Application:
     app[ADDRESS] = address
     app.on_response_prepare.append(_add_headers)
     app.router.add_static("/web", _STATIC)
+    app.router.add_get("/healthz", _alive)
     return app
+
+
+async def _alive(_request: web.Request) -> web.Response:
+    return web.Response(text="ok\n")
 
 
 @asynccontextmanager

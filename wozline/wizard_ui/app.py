@@ -1,5 +1,6 @@
 """The console role: the wizards' pages, their API, and the hub that clients connect to."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -15,12 +16,13 @@ from wozline.web.sockets import accept, new_websocket
 from wozline.wizard_ui import sessions
 from wozline.wizard_ui.console import CONSOLE, Console
 from wozline.wizard_ui.pages import PAGES
+from wozline.wizard_ui.routes import monitoring
 from wozline.wizard_ui.routing import errors_as_json, is_same_secret, mount
 
 STATIC = Path(__file__).parent / "static"
 ROUTES = [
     route
-    for routes in (sessions.routes, *(routes for page in PAGES for routes in page.routes))
+    for routes in (sessions.routes, monitoring.routes, *(routes for page in PAGES for routes in page.routes))
     for route in routes.declared
 ]
 
@@ -39,7 +41,7 @@ async def run(study: Study, ready: Callable[[], None]) -> None:
     async with listening(build_app(console), "The console", study.folder):
         ready()
         try:
-            await console.hub.keep_watch()
+            await asyncio.gather(console.hub.keep_watch(), console.monitor.run())
         finally:
             console.hub.close()
 
@@ -51,6 +53,8 @@ def build_app(console: Console) -> web.Application:
     app.router.add_get("/", _index)
     app.router.add_static("/static", STATIC)
     app.router.add_get(hub.PATH, _client_link)
+    app.router.add_get("/readyz", monitoring.readiness)
+    app.router.add_get("/metrics", monitoring.metrics)
     app.router.add_post("/api/session", sessions.sign_in)
     mount(app, ROUTES)
     return app

@@ -2,22 +2,23 @@
 
 from aiohttp import web
 
-from wozline.config.secrets import hub_token, link_secret
+from wozline.config.secrets import hub_token
 from wozline.config.study import Study
 from wozline.corpus.store import Corpus
 from wozline.dialog.repertoire import Repertoire, load_repertoire
 from wozline.errors import WozlineError
-from wozline.protocol.stub import ServerStub
 from wozline.wizard_ui.attempts import Attempts
 from wozline.wizard_ui.hub import Hub
+from wozline.wizard_ui.monitoring.monitor import Monitor
 
 
 class Console:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.corpus = Corpus(study)
-        self.server = ServerStub(study.server.reachable_host, study.server.port, link_secret())
+        self.server = study.server_stub()
         self.hub = Hub()
+        self.monitor = Monitor(self.corpus, self.server, self.hub)
         self.hub_token = hub_token(study.data)
         self.attempts = Attempts()
         self._repertoire = load_repertoire(study.folder)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from aiohttp import WSCloseCode
@@ -58,6 +59,8 @@ class Hub:
     def __init__(self) -> None:
         self.calls: dict[str, LiveCall] = {}
         self.desks: set[Desk] = set()
+        self.statuses: dict[Socket, messages.Status] = {}
+        self.on_entry: Callable[[LiveCall], None] = lambda _: None
         self._clients: set[Socket] = set()
         self._presence: dict[str, object] = {}
 
@@ -71,6 +74,7 @@ class Hub:
             client.close(WSCloseCode.POLICY_VIOLATION, "unknown message")
         finally:
             self._clients.remove(client)
+            self.statuses.pop(client, None)
             for call in [call for call in self.calls.values() if call.client is client]:
                 self._receive(client, messages.Gone(call=call.id))
 
@@ -135,6 +139,9 @@ class Hub:
         return {"wizards": self.wizards(), "clients": len(self._clients), "listeners": listeners}
 
     def _receive(self, client: Socket, event: messages.Event) -> None:
+        if isinstance(event, messages.Status):
+            self.statuses[client] = event
+            return
         if isinstance(event, messages.Logged) and event.number == 0:
             self.calls[event.call] = LiveCall(event.call, client)
             self._ask_for_audio(self.calls[event.call])
@@ -151,6 +158,7 @@ class Hub:
                 if event.number != len(call.journal):
                     return
                 call.add(event.entry)
+                self.on_entry(call)
             case messages.Gone():
                 del self.calls[call.id]
         self._broadcast(event.model_dump_json())

@@ -2,7 +2,23 @@
 
 from dataclasses import dataclass
 
-from wozline.wizard_ui.routes import accounts, calls, live, memory, scenarios, speakers, speech, studio, turns
+from wozline.wizard_ui.routes import (
+    accounts,
+    calls,
+    dashboard,
+    desk,
+    lexicon,
+    live,
+    memory,
+    releases,
+    scenarios,
+    speakers,
+    speech,
+    studio,
+    suggestions,
+    turns,
+    validation,
+)
 from wozline.wizard_ui.routing import ADMINS, EVERYONE, WIZARDS, Roles, Routes
 
 
@@ -16,8 +32,13 @@ class Page:
 
 
 PAGES = (
-    Page("live", "Live", "headset", WIZARDS, (live.routes, speech.routes)),
+    Page("live", "Live", "headset", WIZARDS, (live.routes, speech.routes, suggestions.routes)),
+    Page("dashboard", "Dashboard", "chart-line", WIZARDS, (dashboard.routes,)),
     Page("calls", "Calls", "history", EVERYONE, (calls.routes, turns.routes)),
+    Page("desk", "Desk", "pen-line", EVERYONE, (desk.routes,)),
+    Page("lexicon", "Lexicon", "book-a", EVERYONE, (lexicon.routes,)),
+    Page("validation", "Validation", "clipboard-check", EVERYONE, (validation.routes,)),
+    Page("releases", "Releases", "package", ADMINS, (releases.routes,)),
     Page("speakers", "Speakers", "contact", ADMINS, (speakers.routes,)),
     Page("scenarios", "Scenarios", "images", EVERYONE, (scenarios.routes,)),
     Page("memory", "Memory", "languages", EVERYONE, (memory.routes,)),

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import hmac
 import inspect
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from aiohttp import web
 from pydantic import ValidationError, create_model
 from pydantic_core import from_json, to_json
+from sqlalchemy.exc import InterfaceError, OperationalError
 
 from wozline.config.section import describe
 from wozline.corpus import accounts
@@ -28,6 +30,7 @@ MAX_JSON = 2**20
 _UPLOAD_SECONDS = 60
 
 F = TypeVar("F", bound=Callable[..., Any])
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,9 @@ async def errors_as_json(request: web.Request, handler: Any) -> web.StreamRespon
         return json_response({"error": " ".join(describe(error))[:500]}, 400)
     except ServerUnavailable as error:
         return json_response({"error": "The speech server is away or busy.", "cause": str(error)}, 503)
+    except (OperationalError, InterfaceError) as error:
+        log.warning("a request fails for want of the database: %s", error.orig)
+        return json_response({"error": "The database is away or busy, so nothing was saved. Try again."}, 503)
     except WozlineError as error:
         return json_response({"error": str(error)}, 400)
     except web.HTTPError as error:

@@ -1,0 +1,1 @@
+"""Watching the whole station from the console, which every client reports to."""
