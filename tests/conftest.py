@@ -1,10 +1,23 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from tests.rig.postgresql import Cluster
 from tests.rig.station import Station
+from wozline.config.database import DATABASE_URL
+from wozline.corpus.store import Corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# No test may reach the database, or take the settings, of whoever runs it.
+for _name in [name for name in os.environ if name.startswith("WOZLINE_")]:
+    del os.environ[_name]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Keep every study's database in PostgreSQL.")
 
 
 @pytest.fixture
@@ -13,3 +26,40 @@ def station(tmp_path):
     with Station(tmp_path / "study") as station:
         yield station
         print("".join(station.output))
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, monkeypatch):
+    """Runs a test on both. Gives the kind."""
+    if request.param == "postgresql":
+        cluster = request.getfixturevalue("postgresql")
+        monkeypatch.setenv(DATABASE_URL, url := cluster.new_database())
+        request.addfinalizer(lambda: cluster.drop(url))
+    return request.param
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _every_study_in_postgresql(request):
+    """With --postgresql each study gets a database, and a command inherits that of the last one opened."""
+    if not request.config.getoption("postgresql"):
+        yield
+        return
+    cluster, urls, open_corpus = request.getfixturevalue("postgresql"), {}, Corpus.__init__
+
+    def open_in_own_database(corpus, study, *arguments):
+        if study.folder not in urls:
+            urls[study.folder] = cluster.new_database()
+        patch.setenv(DATABASE_URL, urls[study.folder])
+        open_corpus(corpus, study, *arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Corpus, "__init__", open_in_own_database)
+        yield
+    for url in urls.values():
+        cluster.drop(url)

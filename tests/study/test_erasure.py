@@ -123,7 +123,7 @@ def test_an_erasure_is_replayed_on_a_restored_backup(tmp_path):
 def test_an_erasure_that_is_cut_short_is_finished_later(corpus, monkeypatch):
     call = reviewed_call(corpus, "xilofono")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(erasure, "_rewrite_database", lambda _: 1 / 0)
+        patch.setattr(erasure, "rewrite_database", lambda _: 1 / 0)
         erase(corpus, "ada", calls=[call])
     assert files_holding(corpus.study.folder, "xilofono")
     purge(corpus)

@@ -25,6 +25,11 @@ def leases_folder(data: Path) -> Path:
     return data / "live"
 
 
+def postgresql_mark(data: Path) -> Path:
+    """Names the PostgreSQL database that belongs to this folder."""
+    return data / "postgresql"
+
+
 @dataclass(frozen=True)
 class CallFiles:
     data: Path

@@ -1,8 +1,9 @@
-"""The ledger of erasures. It lies outside the data folder, so that restoring the data leaves it whole."""
+"""The ledgers of erasures and redactions. They lie outside the data folder, so a restore leaves them whole."""
 
 import os
 from datetime import datetime
 from pathlib import Path
+from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,33 +14,47 @@ from wozline.errors import WozlineError
 class Erasure(BaseModel, frozen=True):
     """Pseudonymous ids only."""
 
+    FILE: ClassVar = "erasures.jsonl"
+
     at: datetime
     speakers: tuple[str, ...]
     calls: tuple[str, ...]
 
 
-def ledger_path(study: Study) -> Path:
-    return study.folder / "erasures.jsonl"
+class Silencing(BaseModel, frozen=True):
+    """Where a redaction struck, and never its words."""
+
+    FILE: ClassVar = "redactions.jsonl"
+
+    at: datetime
+    call: str
+    turns: tuple[int, ...]
+    spans: tuple[tuple[str, float, float], ...]  # track, start and end
 
 
-def enter(study: Study, erasure: Erasure) -> None:
-    descriptor = os.open(ledger_path(study), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+Deed = TypeVar("Deed", Erasure, Silencing)
+
+
+def enter(study: Study, deed: Deed) -> None:
+    descriptor = os.open(study.folder / deed.FILE, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     with open(descriptor, "wb") as ledger:
-        ledger.write(erasure.model_dump_json().encode() + b"\n")
+        ledger.write(deed.model_dump_json().encode() + b"\n")
         ledger.flush()
         os.fsync(descriptor)
 
 
-def erased_ids(study: Study) -> tuple[set[str], set[str]]:
-    """Of speakers, and of calls."""
-    path = ledger_path(study)
-    speakers: set[str] = set()
-    calls: set[str] = set()
+def entered(folder: Path, kind: type[Deed]) -> list[Deed]:
+    path, deeds = folder / kind.FILE, []
     for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
         try:
-            erasure = Erasure.model_validate_json(line)
+            deeds.append(kind.model_validate_json(line))
         except ValidationError:
             raise WozlineError(f"{path}, line {number}, is damaged. Mend it from a copy.") from None
-        speakers.update(erasure.speakers)
-        calls.update(erasure.calls)
-    return speakers, calls
+    return deeds
+
+
+def erased_ids(study: Study) -> tuple[set[str], set[str]]:
+    """Of speakers, and of calls."""
+    erasures = entered(study.folder, Erasure)
+    speakers = {speaker for erasure in erasures for speaker in erasure.speakers}
+    return speakers, {call for erasure in erasures for call in erasure.calls}

@@ -1,76 +1,72 @@
 """A study's collected data: its database and its calls' folders."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from wozline.config.database import DATABASE_URL, database_url
 from wozline.config.study import Study
-from wozline.corpus.files import CallFiles
+from wozline.corpus.databases.database import Database
+from wozline.corpus.databases.sqlite import FILE, Sqlite
+from wozline.corpus.files import CallFiles, postgresql_mark
 from wozline.errors import WozlineError
-
-MIGRATIONS = Path(__file__).parent / "migrations"
 
 
 class Corpus:
     """Every method blocks, so an event loop uses it from a thread."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, database: Database | None = None) -> None:
         self.study = study
         study.data.mkdir(mode=0o700, exist_ok=True)
-        self.engine = _sqlite(study.data / "corpus.sqlite")
-        self._writer = self.engine.execution_options(writing=True)
-        self._migrate()
+        # The roles start together, and only one may migrate.
+        with opening_lock(study.data):
+            self.database = database or _chosen_database(study)
+            with errors_named(self.database), self.database.engine.begin() as connection:
+                self.database.open_for(connection, study.data)
+        self.engine, self.name = self.database.engine, self.database.name
 
     def files(self, call: str) -> CallFiles:
         return CallFiles(self.study.data, call)
 
     def reading(self) -> Session:
+        """One snapshot."""
         return Session(self.engine)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One transaction, committed unless the block raises."""
-        with Session(self._writer, expire_on_commit=False) as session, session.begin():
+        """One transaction, committed unless the block raises. No other writer runs meanwhile."""
+        with Session(self.database.writer, expire_on_commit=False) as session, session.begin():
             yield session
 
-    def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        try:
-            # The roles start together, and only one may migrate.
-            with FileLock(self.study.data / "migration.lock", mode=0o600), self.engine.begin() as connection:
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-        except CommandError:
-            raise WozlineError("A later wozline wrote this study's database. Upgrade wozline.") from None
-        except DatabaseError as error:
-            raise WozlineError(f"The database {self.engine.url} cannot be opened: {error.orig}") from None
+
+def opening_lock(data: Path) -> FileLock:
+    return FileLock(data / "migration.lock", mode=0o600)
 
 
-def _sqlite(path: Path) -> Engine:
-    if not path.exists():
-        path.touch(0o600)
-    engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
+@contextmanager
+def errors_named(database: Database) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        raise WozlineError(f"The database {database.name} cannot be opened: {error.orig}") from None
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: object) -> None:
-        connection.isolation_level = None
-        for pragma in ("busy_timeout=15000", "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
 
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A writer takes the lock before it reads, or SQLite would fail it instead of making it wait.
-        writing = connection.get_execution_options().get("writing")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+def _chosen_database(study: Study) -> Database:
+    """A variable that is missing, or meant for another study, must never start a second database."""
+    url, has_file = database_url(), (study.data / FILE).exists()
+    if url is None:
+        if postgresql_mark(study.data).exists() and not has_file:
+            raise WozlineError(f"The database of {study.folder} is in PostgreSQL. Set {DATABASE_URL}.")
+        return Sqlite(study.data)
+    if has_file:
+        raise WozlineError(
+            f"The database of {study.folder} is in SQLite. Unset {DATABASE_URL}, "
+            f"or move it with `wozline move-database {study.folder}`."
+        )
+    from wozline.corpus.databases.postgresql import Postgresql
 
-    return engine
+    return Postgresql(url)

@@ -20,7 +20,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "audit",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("actor", sa.String(), nullable=False),
         sa.Column("action", sa.String(), nullable=False),
@@ -34,7 +34,7 @@ def upgrade() -> None:
         "lexicon",
         sa.Column("language", sa.String(), nullable=False),
         sa.Column("word", sa.String(), nullable=False),
-        sa.Column("variant", sa.Integer(), nullable=False),
+        sa.Column("variant", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("phonemes", sa.String(), nullable=False),
         sa.Column("non_word", sa.Boolean(), nullable=False),
         sa.Column("author", sa.String(), nullable=False),
@@ -43,7 +43,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "releases",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("name", sa.String(), nullable=True),
         sa.Column("path", sa.String(), nullable=False),
         sa.Column("author", sa.String(), nullable=False),
@@ -59,6 +59,15 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("pilot", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_rounds")),
+    )
+    op.create_table(
+        "samples",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("seed", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("words", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_samples")),
     )
     op.create_table(
         "speakers",
@@ -78,7 +87,7 @@ def upgrade() -> None:
         sa.Column("ending", sa.String(), nullable=True),
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("consented_at", sa.Double(), nullable=True),
-        sa.Column("replayed", sa.Integer(), nullable=False),
+        sa.Column("replayed", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("consent_version", sa.String(), nullable=True),
         sa.Column("speaker_id", sa.String(), nullable=True),
         sa.Column("reference", sa.String(), nullable=True),
@@ -99,7 +108,7 @@ def upgrade() -> None:
     op.create_table(
         "identities",
         sa.Column("speaker_id", sa.String(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("details", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("code", sa.String(), nullable=False),
@@ -127,7 +136,7 @@ def upgrade() -> None:
     op.create_table(
         "released_calls",
         sa.Column("call_id", sa.String(), nullable=False),
-        sa.Column("release_id", sa.Integer(), nullable=False),
+        sa.Column("release_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.ForeignKeyConstraint(["release_id"], ["releases.id"], name=op.f("fk_released_calls_release_id")),
         sa.PrimaryKeyConstraint("call_id", "release_id", name=op.f("pk_released_calls")),
     )
@@ -135,7 +144,7 @@ def upgrade() -> None:
         "scenarios",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("speaker_id", sa.String(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("condition", sa.String(), nullable=False),
         sa.Column("task", sa.String(), nullable=False),
         sa.Column("subtask", sa.String(), nullable=False),
@@ -166,12 +175,12 @@ def upgrade() -> None:
     op.create_index(op.f("ix_tickets_account_name"), "tickets", ["account_name"], unique=False)
     op.create_table(
         "answers",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("questionnaire", sa.String(), nullable=False),
         sa.Column("call_id", sa.String(), nullable=True),
         sa.Column("speaker_id", sa.String(), nullable=True),
         sa.Column("question", sa.String(), nullable=False),
-        sa.Column("score", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["call_id"], ["calls.id"], name=op.f("fk_answers_call_id"), ondelete="CASCADE"
@@ -184,9 +193,19 @@ def upgrade() -> None:
     op.create_index(op.f("ix_answers_call_id"), "answers", ["call_id"], unique=False)
     op.create_index(op.f("ix_answers_speaker_id"), "answers", ["speaker_id"], unique=False)
     op.create_table(
+        "call_words",
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("vocabulary", sa.String(), nullable=False),
+        sa.Column("searchable", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["call_id"], ["calls.id"], name=op.f("fk_call_words_call_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("call_id", name=op.f("pk_call_words")),
+    )
+    op.create_table(
         "events",
         sa.Column("call_id", sa.String(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("details", sa.JSON(none_as_null=True), nullable=False),
@@ -196,10 +215,47 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("call_id", "number", name=op.f("pk_events")),
     )
     op.create_table(
-        "turns",
-        sa.Column("id", sa.Integer(), nullable=False),
+        "tallies",
         sa.Column("call_id", sa.String(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("stale", sa.Boolean(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=True),
+        sa.Column("task", sa.String(), nullable=False),
+        sa.Column("subtask", sa.String(), nullable=False),
+        sa.Column("assisted", sa.Boolean(), nullable=False),
+        sa.Column("turns", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("speech", sa.Double(), nullable=False),
+        sa.Column("words", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("flagged", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column(
+            "transcript_words", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False
+        ),
+        sa.Column(
+            "transcript_edits", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False
+        ),
+        sa.Column(
+            "translation_words", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False
+        ),
+        sa.Column(
+            "translation_edits", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False
+        ),
+        sa.Column("suggested", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("accepted", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("clipped", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("quiet", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("missing", sa.Double(), nullable=False),
+        sa.Column("prompts", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["call_id"], ["calls.id"], name=op.f("fk_tallies_call_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("call_id", name=op.f("pk_tallies")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_tallies_stale"), "tallies", ["stale"], unique=False)
+    op.create_table(
+        "turns",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("track", sa.String(), nullable=False),
         sa.Column("language", sa.String(), nullable=False),
         sa.Column("start", sa.Double(), nullable=False),
@@ -215,9 +271,69 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_turns_due_at"), "turns", ["due_at"], unique=False)
     op.create_table(
+        "waits",
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("wizard", sa.String(), nullable=False),
+        sa.Column("seconds", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["call_id"], ["calls.id"], name=op.f("fk_waits_call_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("call_id", "wizard", name=op.f("pk_waits")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "former_spans",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_former_spans_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_former_spans")),
+    )
+    op.create_index(op.f("ix_former_spans_turn_id"), "former_spans", ["turn_id"], unique=False)
+    op.create_table(
+        "judgements",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("sample_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("band", sa.String(), nullable=False),
+        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=True),
+        sa.Column("misalignment", sa.Boolean(), nullable=False),
+        sa.Column("naturalness", sa.Boolean(), nullable=False),
+        sa.Column("syntax", sa.Boolean(), nullable=False),
+        sa.Column("meaning", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["sample_id"], ["samples.id"], name=op.f("fk_judgements_sample_id")),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_judgements_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_judgements")),
+    )
+    op.create_index(op.f("ix_judgements_sample_id"), "judgements", ["sample_id"], unique=False)
+    op.create_index(op.f("ix_judgements_turn_id"), "judgements", ["turn_id"], unique=False)
+    op.create_table(
+        "labels",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("version", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("meaning", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_labels_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_labels")),
+        sa.UniqueConstraint("turn_id", "version", name=op.f("uq_labels_turn_id_version")),
+    )
+    op.create_table(
         "memory",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("turn_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("source_language", sa.String(), nullable=False),
         sa.Column("target_language", sa.String(), nullable=False),
         sa.Column("source", sa.String(), nullable=False),
@@ -239,12 +355,39 @@ def upgrade() -> None:
     op.create_index(op.f("ix_memory_turn_id"), "memory", ["turn_id"], unique=False)
     op.create_index(op.f("ix_memory_wording"), "memory", ["wording"], unique=False)
     op.create_table(
+        "review_leases",
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("holder", sa.String(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_review_leases_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", name=op.f("pk_review_leases")),
+    )
+    op.create_table(
+        "review_queue",
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("job", sa.String(), nullable=False),
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("rank", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("fk_review_queue_turn_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", "job", name=op.f("pk_review_queue")),
+    )
+    op.create_index(
+        op.f("ix_review_queue_job_rank_call_id_turn_id"),
+        "review_queue",
+        ["job", "rank", "call_id", "turn_id"],
+        unique=False,
+    )
+    op.create_table(
         "revisions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("turn_id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("turn_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("language", sa.String(), nullable=False),
         sa.Column("layer", sa.String(), nullable=False),
-        sa.Column("version", sa.Integer(), nullable=True),
+        sa.Column("version", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=True),
         sa.Column("text", sa.String(), nullable=False),
         sa.Column("author", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -258,8 +401,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "alignments",
-        sa.Column("translation_id", sa.Integer(), nullable=False),
-        sa.Column("transcript_id", sa.Integer(), nullable=False),
+        sa.Column("translation_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("transcript_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
         sa.Column("links", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["transcript_id"], ["revisions.id"], name=op.f("fk_alignments_transcript_id"), ondelete="CASCADE"
@@ -273,3 +416,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("translation_id", name=op.f("pk_alignments")),
     )
     op.create_index(op.f("ix_alignments_transcript_id"), "alignments", ["transcript_id"], unique=False)
+    op.create_table(
+        "second_transcripts",
+        sa.Column("id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("sample_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("first_id", sa.Integer().with_variant(sa.BigInteger(), "postgresql"), nullable=False),
+        sa.Column("text", sa.String(), nullable=True),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["first_id"], ["revisions.id"], name=op.f("fk_second_transcripts_first_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["sample_id"], ["samples.id"], name=op.f("fk_second_transcripts_sample_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_second_transcripts")),
+    )
+    op.create_index(op.f("ix_second_transcripts_first_id"), "second_transcripts", ["first_id"], unique=False)
+    op.create_index(
+        op.f("ix_second_transcripts_sample_id"), "second_transcripts", ["sample_id"], unique=False
+    )

@@ -1,0 +1,112 @@
+"""Debian's PostgreSQL in a folder of its own, set up by the script that deployments use."""
+
+import itertools
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pg8000.native
+import psutil
+from sqlalchemy import make_url
+
+from tests.rig.station import until
+from wozline.config.address import free_port
+from wozline.corpus.databases.postgresql import Postgresql
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+PASSWORD = "pa55-w0rd-of-the-test"
+# It refuses to run as root.
+_OWNER = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
+
+
+def _program(name):
+    return max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+
+
+class Cluster:
+    """Its locale sorts as people do, unlike SQLite."""
+
+    def __init__(self):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="postgresql-")), free_port()
+        self.data = self.folder / "data"
+        self._names = (f"study_{number}" for number in itertools.count())
+        if _OWNER:
+            shutil.chown(self.folder, **_OWNER)
+        initdb = [_program("initdb"), self.data, "--username=admin", "--no-sync", "--wal-segsize=1"]
+        initdb += ["--auth-local=trust", "--auth-host=scram-sha-256", "--encoding=UTF8", "--locale=C.UTF-8"]
+        initdb += ["--locale-provider=icu", "--icu-locale=en"]
+        subprocess.run(initdb, check=True, cwd=self.folder, stdout=subprocess.DEVNULL, **_OWNER)
+        self.start()
+        psql = [_program("psql"), "-qX", "-h", self.folder, "-p", str(self.port), "-U", "admin", "postgres"]
+        environment = os.environ | {"WOZLINE_DATABASE_PASSWORD": PASSWORD}
+        subprocess.run(
+            [*psql, "-f", DEPLOY / "postgresql.sql"], check=True, env=environment, stdout=subprocess.DEVNULL
+        )
+        self.run("CREATE DATABASE migrated TEMPLATE wozline OWNER wozline")
+        template = Postgresql(make_url(self.url("migrated")))
+        with template.engine.begin() as connection:
+            template.migrate(connection)
+        template.engine.dispose()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._server.send_signal(signal.SIGQUIT)
+        self._server.wait()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        settings = {
+            "listen_addresses": "127.0.0.1",
+            "port": self.port,
+            "unix_socket_directories": self.folder,
+        }
+        settings |= {"fsync": "off", "shared_buffers": "32MB", "autovacuum": "off", "max_connections": 200}
+        command = [
+            _program("postgres"),
+            "-D",
+            self.data,
+            *(f"--{key}={value}" for key, value in settings.items()),
+        ]
+        with (self.folder / "log").open("a") as log:
+            self._server = subprocess.Popen(command, cwd=self.folder, stderr=log, **_OWNER)
+
+        def answers():
+            assert self._server.poll() is None, (self.folder / "log").read_text()
+            with suppress(pg8000.native.Error):
+                return self.run("SELECT 1")
+
+        until(answers, 120)
+
+    def crash(self):
+        """As when its machine loses power, but for what the system has not yet written."""
+        self._server.send_signal(signal.SIGSTOP)
+        processes = psutil.Process(self._server.pid).children()
+        for process in (*processes, self._server):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self._server.wait()
+
+    def run(self, sql, database="postgres"):
+        socket = str(self.folder / f".s.PGSQL.{self.port}")
+        with closing(
+            pg8000.native.Connection("admin", unix_sock=socket, database=database, ssl_context=False)
+        ) as link:
+            return link.run(sql)
+
+    def url(self, name):
+        return f"postgresql://wozline:{PASSWORD}@127.0.0.1:{self.port}/{name}?sslmode=disable"
+
+    def new_database(self, template="migrated"):
+        """The URL of a database with empty tables, or from the template "wozline" with none."""
+        name = next(self._names)
+        self.run(f"CREATE DATABASE {name} TEMPLATE {template} OWNER wozline")
+        return self.url(name)
+
+    def drop(self, url):
+        self.run(f"DROP DATABASE {make_url(url).database} WITH (FORCE)")
