@@ -1,7 +1,7 @@
 // Copies the browser's libraries and their licences into the package, at the versions in package.json.
 // Usage: npm ci && npm run vendor. Icons are those of lucide.dev that scripts/icons.txt names,
 // and for scenario cards, scripts/card_icons.txt.
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const root = new URL("..", import.meta.url);
 const vendor = new URL("wozline/web/static/vendor/", root);
@@ -16,8 +16,16 @@ const MODULES = {
   "@preact/signals-core": ["@preact/signals-core/dist/signals-core.mjs", "signals-core.js"],
   htm: ["htm/dist/htm.mjs", "htm.js"],
 };
+// Each of these is one file that imports nothing.
+const BUNDLES = {
+  "chart.js": "chart.js/dist/chart.umd.min.js",
+  "wavesurfer.js": "wavesurfer.js/dist/wavesurfer.esm.js",
+  "wavesurfer-regions.js": "wavesurfer.js/dist/plugins/regions.esm.js",
+  "wavesurfer-spectrogram.js": "wavesurfer.js/dist/plugins/spectrogram.esm.js",
+  "wavesurfer-timeline.js": "wavesurfer.js/dist/plugins/timeline.esm.js",
+};
 const FONT = "@fontsource-variable/inter";
-const LICENSED = ["preact", "@preact/signals", "@preact/signals-core", "htm", "lucide-static", FONT];
+const LICENSED = ["preact", "@preact/signals", "@preact/signals-core", "htm", "lucide-static", FONT, "wavesurfer.js", "chart.js", "@kurkle/color"];
 
 mkdirSync(vendor, { recursive: true });
 
@@ -25,6 +33,14 @@ mkdirSync(vendor, { recursive: true });
 for (const [source, name] of Object.values(MODULES)) {
   const code = read(installed(source))
     .replace(/from"([^"]+)"/g, (_, module) => `from"./${MODULES[module][1]}"`)
+    .replace(/\/\/# sourceMappingURL=.*/, "");
+  write(name, code);
+}
+
+// That policy forbids wavesurfer's <style> too. As a <template> it is inert, and the page adopts its rules.
+for (const [name, source] of Object.entries(BUNDLES)) {
+  const code = read(installed(source))
+    .replace(/<style\$\{.*?\}>(\\n.*?)<\/style>/, "<template>$1</template>")
     .replace(/\/\/# sourceMappingURL=.*/, "");
   write(name, code);
 }
@@ -51,6 +67,7 @@ copyFileSync(installed("lucide-static/LICENSE"), new URL("LICENSE", cardIcons));
 
 const licences = LICENSED.map((name) => {
   const { version } = JSON.parse(read(installed(`${name}/package.json`)));
-  return `== ${name} ${version} ==\n\n${read(installed(`${name}/LICENSE`)).trim()}\n`;
+  const file = readdirSync(installed(name)).find((each) => each.startsWith("LICENSE"));
+  return `== ${name} ${version} ==\n\n${read(installed(`${name}/${file}`)).trim()}\n`;
 });
 write("LICENSES.txt", licences.join("\n"));
