@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_FORMATS = "lcstar, lhotse, kaldi, nemo, audiofolder, textgrid, eaf, tmx, bitext, lm-text, eutrans or lexicon"
+_FORMATS = (
+    "lcstar, lhotse, kaldi, nemo, audiofolder, textgrid, eaf, tmx, bitext, lm-text, labels, "
+    "eutrans or lexicon"
+)
 _BELOW_CALLS = 10
 _WARNINGS_SHOWN = 5  # of each area
 
@@ -115,8 +118,9 @@ def check_corpus(folder: Folder, include_unreviewed: Unreviewed = False, as_json
     """Check what a release would hold: completeness, audio, markup and the lexicon."""
     from wozline.corpus import checks
 
-    faults = 0
-    for finding in checks.check_corpus(open_corpus(folder), include_unreviewed):
+    corpus, faults = open_corpus(folder), 0
+    os.nice(_BELOW_CALLS)
+    for finding in checks.check_corpus(corpus, include_unreviewed):
         print(json.dumps(finding._asdict(), ensure_ascii=False) if as_json else finding)
         faults += finding.blocking
     if faults:

@@ -56,8 +56,8 @@ def pronounce(language: Annotated[str, typer.Option(help="Any but Italian needs 
 @lexicon.command("missing")
 def missing(folder: Folder, as_json: AsJson = False) -> None:
     """List the transcripts' words that no one has reviewed, with their count and a proposal."""
-    from wozline.corpus.lexicon.entries import missing_words
     from wozline.corpus.lexicon.pronouncing import propose_all
+    from wozline.corpus.lexicon.usage import missing_words
 
     corpus = open_corpus(folder)
     with corpus.reading() as session:

@@ -46,7 +46,7 @@ def check_selection(selection: Selection) -> Iterator[Finding]:
     settled: dict[str, set[tuple[str, int]]] = {}
     for call in selection.calls():
         turns = list(filter(selection.admits, call.turns))
-        waiting = sum(turn.track == "caller" and not selection.admits(turn) for turn in call.turns)
+        waiting = sum(_has_audio(turn) and not selection.admits(turn) for turn in call.turns)
         if turns and waiting:
             yield Finding(
                 call.id, None, "completeness", f"turns left out of the dialog, unreviewed: {waiting}"
@@ -69,7 +69,10 @@ def check_turn(corpus: Corpus, turn: Turn) -> list[Finding]:
         return [Finding(turn.call_id, turn.number, "markup", str(error), blocking=True)]
     findings = [*_completeness(turn, corpus.study.language, corpus.study.translate_to)] if written else []
     if acoustic and _has_audio(turn):
-        findings += [*_markup(turn, written, acoustic), *_audio(corpus, turn, len(acoustic.split()))]
+        findings += [
+            Finding(turn.call_id, turn.number, "markup", slip) for slip in markup_slips(written, acoustic)
+        ]
+        findings += _audio(corpus, turn, len(acoustic.split()))
     return findings
 
 
@@ -91,7 +94,7 @@ def _completeness(turn: Turn, source: str, targets: tuple[str, ...]) -> Iterator
         yield Finding(turn.call_id, turn.number, "completeness", message)
 
 
-def _markup(turn: Turn, written: str, acoustic: str) -> Iterator[Finding]:
+def markup_slips(written: str, acoustic: str) -> Iterator[str]:
     slips = {
         "punctuation in the acoustic transcript; write /{}//": re.search(r"[.,;:?!]", acoustic),
         "a variant's number in the text for translation; write //{}/": re.search(r"\\\d+", written),
@@ -99,7 +102,7 @@ def _markup(turn: Turn, written: str, acoustic: str) -> Iterator[Finding]:
     }
     for advice, found in slips.items():
         if found:
-            yield Finding(turn.call_id, turn.number, "markup", advice.format(found[0]))
+            yield advice.format(found[0])
 
 
 def _audio(corpus: Corpus, turn: Turn, words: int) -> Iterator[Finding]:

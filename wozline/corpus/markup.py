@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # so that the filters start without the database
 SYMBOLS = "€$£%&@+="  # said as words that the transcriber must supply
 
 _PIECE = re.compile(r"\\[\\/]|/|[^\\/]+|\\")
+_PATTERN_OR_TOKEN = re.compile(r"/(?:(?:\\.|[^\\/])*/){2}|(?P<plain>(?:\\.|[^\\/\s])+)")
 _LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*"
 # A final apostrophe belongs to a short word (po'), and closes a quotation after a longer one.
 _TYPED = re.compile(
@@ -50,6 +51,16 @@ def prefill(text: str, language: str) -> str:
     """Plain text as markup, whose acoustic form has no punctuation and has its numbers in words."""
     lines = (" ".join(_prefill_token(token, language) for token in line.split()) for line in text.split("\n"))
     return "\n".join(filter(None, lines))
+
+
+def spell_out(markup: str, language: str) -> str:
+    """Markup whose numbers outside patterns have got their words, as in pre-filled text."""
+
+    def spelled(found: re.Match[str]) -> str:
+        is_number = found["plain"] and re.search(r"\d", found[0]) and "\\" not in found[0]
+        return _prefill_token(found[0], language) if is_number else found[0]
+
+    return _PATTERN_OR_TOKEN.sub(spelled, markup)
 
 
 def spoken_words(acoustic: str) -> list[str]:

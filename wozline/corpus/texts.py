@@ -5,15 +5,21 @@ from typing import Literal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from wozline.corpus.markup import resolve
 from wozline.corpus.tables.calls import Revision, Turn
 from wozline.errors import WozlineError
 from wozline.protocol.hypothesis import Hypothesis
 
 MAX_TEXT = 10_000
+REDACTED = "[redacted]"
 LAYERS = ("machine", "wizard", "reviewed")  # each wins over those before it
 
 
-class StaleRevision(WozlineError):
+class Conflict(WozlineError):
+    """Someone else has changed what this change started from."""
+
+
+class StaleRevision(Conflict):
     def __init__(self, newer: Revision) -> None:
         super().__init__(f"{newer.author} has changed this text since you opened it.")
         self.text, self.author, self.version = newer.text, newer.author, newer.version
@@ -46,6 +52,8 @@ def revise(
     """Add a person's text. `seen` is the version of the last edit that they saw, or 0."""
     if len(text) > MAX_TEXT or "\0" in text:
         raise WozlineError(f"A turn's text can hold at most {MAX_TEXT} characters, and no NUL.")
+    if layer == "reviewed" and language == turn.language:
+        resolve(text)  # Broken markup is refused.
     session.flush()
     session.refresh(turn, ["revisions", "id"], with_for_update=True)
     last = last_edit(turn, language)
@@ -66,8 +74,10 @@ def add_machine_text(turn: Turn, language: str, text: str, engine: str) -> None:
 
 
 def add_hypothesis(turn: Turn, hypothesis: Hypothesis) -> None:
-    turn.hypothesis = hypothesis.model_dump(mode="json")
     turn.due_at = None
+    if any(REDACTED in text.text for text in turn.revisions):
+        return  # The recogniser may have taken its audio before the redaction.
+    turn.hypothesis = hypothesis.model_dump(mode="json")
     add_machine_text(turn, turn.language, hypothesis.text, hypothesis.model)
     # The translation of a corrected transcript is better than that of any hypothesis.
     kept = best_texts(turn) if last_edit(turn, turn.language) else {}

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.rig.collection import add_call, empty_corpus, exported, turn
-from wozline.corpus.lexicon.entries import missing_words, remove_entry, save_entry, unknown_words
+from wozline.corpus.lexicon.entries import remove_entry, save_entry, unknown_words
+from wozline.corpus.lexicon.usage import missing_words
 from wozline.errors import WozlineError
 
 

@@ -46,7 +46,7 @@ def publish(
             (folder := draft / folders[format]).mkdir(exist_ok=True)
             write(selection, folder)
             if not any(folder.iterdir()):
-                checked = needs == "a translation" and not selection.include_unreviewed
+                checked = needs in ("a translation", "labels") and not selection.include_unreviewed
                 hint = " that a person checked since the transcript last changed" * checked
                 raise WozlineError(f"There is nothing to export as {format}: no turn has {needs}{hint}.")
         figures = statistics.figures()

@@ -11,7 +11,7 @@ from wozline.errors import WozlineError, did_you_mean
 
 class Format(NamedTuple):
     write: Callable[[Selection, Path], None]
-    needs: Literal["audio", "a translation", "words"]
+    needs: Literal["audio", "a translation", "words", "labels"]
     description: str
 
 
@@ -26,6 +26,7 @@ FORMATS = {
     "tmx": Format(texts.write_tmx, "a translation", "TMX 1.4 translation memories"),
     "bitext": Format(texts.write_bitext, "a translation", "Line-parallel sentences"),
     "lm-text": Format(texts.write_language_model_text, "words", "The words as said, a turn a line"),
+    "labels": Format(texts.write_labels, "labels", "Call types and BIO concept tags, a turn a row"),
     "eutrans": Format(
         eutrans.write_eutrans, "audio", "A µ-law file and transcripts for each turn, and dict.txt"
     ),

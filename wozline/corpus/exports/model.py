@@ -1,11 +1,13 @@
 """The corpus as it goes out. It has no field for who anyone is."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from wozline.audio.g711 import RATE
 from wozline.corpus.files import CallFiles
+from wozline.corpus.labels import Labels
 from wozline.corpus.lexicon.pronouncing import split_variant
 from wozline.corpus.markup import spoken_words
 from wozline.corpus.sentences import Link
@@ -42,6 +44,7 @@ class Utterance:
     sentences: list[str]
     acoustic: str
     layer: str
+    labels: Labels | None  # only those of this very text
     translations: dict[str, Translated]
 
     @property
@@ -65,6 +68,19 @@ class Utterance:
     def is_speech(self) -> bool:
         """A reply on the station's track is a synthetic voice, and an imported text has no audio."""
         return self.track == "caller" and self.samples > 0 and bool(self.acoustic)
+
+    @property
+    def label_columns(self) -> dict[str, str]:
+        """Texts only, and empty where there are no labels, so that every split has the same types."""
+        if self.labels is None:
+            return dict.fromkeys(("call_type", "answer", "concepts", "labels_layer"), "")
+        meaning = self.labels.meaning
+        return {
+            "call_type": meaning.type,
+            "answer": meaning.answer or "",
+            "concepts": json.dumps([one.model_dump() for one in meaning.concepts], ensure_ascii=False),
+            "labels_layer": self.labels.layer,
+        }
 
     def pairs(self, language: str) -> Iterator[tuple[str, str]]:
         """The sentences that translate each other."""
@@ -107,4 +123,5 @@ class Dialog:
             "written_text": utterance.text,
             "markup": utterance.markup,
             "layer": utterance.layer,
+            **utterance.label_columns,
         }

@@ -8,15 +8,17 @@ from functools import cached_property
 from typing import Self
 
 from sqlalchemy import ColumnElement, and_, func, or_, select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import aliased, selectinload
 
 from wozline.corpus.exports.model import TRAITS, Dialog, Translated, Utterance
+from wozline.corpus.labels import Labels, machine_labels, reviewed_labels
 from wozline.corpus.markup import MarkupError, markup_text, plain_text, resolve
 from wozline.corpus.sentences import Link, align, is_stale, sentences
 from wozline.corpus.splits import split_of
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Revision, Turn
 from wozline.corpus.tables.imports import Alignment
+from wozline.corpus.tables.labels import LabelRevision
 from wozline.corpus.tables.memory import MemoryEntry
 from wozline.corpus.tables.speakers import Speaker
 from wozline.corpus.texts import best_texts
@@ -45,9 +47,6 @@ class Selection:
         self.session = corpus.reading()
 
     def __enter__(self) -> Self:
-        # Each writer reads the calls again, and must see the same. SQLite's transactions always do.
-        if self.corpus.engine.dialect.name != "sqlite":
-            self.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
         return self
 
     def __exit__(self, *_error: object) -> None:
@@ -59,7 +58,9 @@ class Selection:
 
     def calls(self) -> Iterator[Call]:
         """Every call that may go out, with turns that may not."""
-        turns = selectinload(Call.turns).options(selectinload(Turn.revisions)).defer(Turn.hypothesis)
+        turns = selectinload(Call.turns).options(selectinload(Turn.revisions))
+        if not self.include_unreviewed:
+            turns = turns.defer(Turn.hypothesis)
         query = select(Call).where(self._admitted).order_by(Call.id).options(turns).limit(_CALLS_AT_ONCE)
         after = ""
         while calls := self.session.scalars(query.where(Call.id > after)).all():
@@ -72,6 +73,21 @@ class Selection:
     def dialogs(self) -> Iterator[Dialog]:
         return filter(None, map(self.dialog, self.calls()))
 
+    def dialog_lengths(self) -> list[tuple[int, str]]:
+        """Calls by the words of their reviewed transcripts, as far as spaces tell. Shortest first."""
+        later = aliased(Revision)
+        replaced = select(later.id).filter_by(turn_id=Turn.id, language=Turn.language, layer="reviewed")
+        words = func.length(Revision.text) - func.length(func.replace(Revision.text, " ", "")) + 1
+        query = (
+            select(func.sum(words), Call.id)
+            .join(Call.turns)
+            .join(Revision, _TRANSCRIPT)
+            .where(self._admitted, Revision.layer == "reviewed", Revision.text != "")
+            .where(~replaced.where(later.id > Revision.id).exists())
+            .group_by(Call.id)
+        )
+        return sorted((length, call) for length, call in self.session.execute(query))
+
     def speech(self) -> Iterator[tuple[Dialog, Utterance]]:
         return ((dialog, utterance) for dialog in self.dialogs() for utterance in dialog.speech)
 
@@ -83,7 +99,8 @@ class Selection:
         # Nothing ties a guest's calls together, so each has a speaker of its own.
         speaker = call.speaker_id or f"G{hashlib.sha256(call.id.encode()).hexdigest()[:10]}"
         turns = sorted(filter(self.admits, call.turns), key=lambda turn: (turn.start, turn.number))
-        utterances = [self._utterance(turn, speaker) for turn in turns]
+        labels = reviewed_labels(self.session, turns) if self._has_labels else {}
+        utterances = [self._utterance(turn, speaker, labels.get(turn.id)) for turn in turns]
         if not (utterances := [one for one in utterances if one.text or one.acoustic]):
             return None
         return Dialog(
@@ -118,7 +135,9 @@ class Selection:
         told = "; ".join(f"{reason}: {count}" for reason, count in counts.items() if count)
         return f"Turns left out: {told}." if told else "The study has no turns yet."
 
-    def _utterance(self, turn: Turn, caller: str) -> Utterance:
+    def _utterance(self, turn: Turn, caller: str, labels: Labels | None) -> Utterance:
+        if labels is None and self.include_unreviewed:
+            labels = machine_labels(turn)
         best = best_texts(turn)
         transcript = best.pop(turn.language)
         markup = _NOT_IN_XML.sub(" ", markup_text(transcript))
@@ -141,6 +160,7 @@ class Selection:
             sentences=source,
             acoustic=acoustic,
             layer=transcript.layer,
+            labels=labels if labels and labels.text == " ".join(source) else None,
             translations={
                 language: Translated(target, self._links(transcript, text, source, target), text.layer)
                 for language, text in sorted(best.items())
@@ -166,6 +186,10 @@ class Selection:
             ]:
                 return links
         return align(source, target)
+
+    @cached_property
+    def _has_labels(self) -> bool:
+        return self.session.scalar(select(LabelRevision.id).limit(1)) is not None
 
     @cached_property
     def _has_alignments(self) -> bool:

@@ -1,4 +1,4 @@
-"""TMX, plain bitext, and text for language models."""
+"""TMX, plain bitext, text for language models, and labelled sentences."""
 
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -44,6 +44,20 @@ def write_language_model_text(selection: Selection, folder: Path) -> None:
             for turn in dialog.utterances:
                 if turn.track == "caller" and (words := [word for word in turn.words if not is_noise(word)]):
                     files.add(f"{dialog.split}.{turn.language}.txt", " ".join(words))
+
+
+def write_labels(selection: Selection, folder: Path) -> None:
+    """As `wozline train understanding` reads them."""
+    opened = set()
+    with LineFiles(folder) as files:
+        for dialog in selection.dialogs():
+            for turn in dialog.utterances:
+                if turn.labels and (example := turn.labels.example(turn.language)).tokens:
+                    if (name := f"{dialog.split}.{turn.language}.tsv") not in opened:
+                        opened.add(name)
+                        files.add(name, "intent\ttokens\ttags\tlayer\tturn")
+                    cells = example.intent, " ".join(example.tokens), " ".join(example.tags)
+                    files.add(name, "\t".join((*cells, turn.labels.layer, turn.id)))
 
 
 def _pairs(selection: Selection) -> Iterator[tuple[Dialog, Utterance, str, tuple[str, str]]]:

@@ -50,6 +50,9 @@ def _annotated_calls(selection: Selection, folder: Path) -> Iterator[tuple[Dialo
         for language in sorted({language for turn in turns for language in turn.translations}):
             translated = (turn.translations.get(language) for turn in turns)
             tiers[f"translation-{language}"] = [one.text if one else "" for one in translated]
+        if any(turn.labels for turn in turns):
+            columns = [turn.label_columns for turn in turns]
+            tiers |= {name.replace("_", "-"): [one[name] for one in columns] for name in columns[0]}
         yield dialog, audio, spans, tiers | {"layer": [turn.layer for turn in turns]}
 
 

@@ -10,9 +10,11 @@ from sqlalchemy.orm import Session
 
 from wozline.audio.files import wav_bytes
 from wozline.audio.g711 import RATE, SILENCE
+from wozline.config.study import Study
 from wozline.corpus.audit import audit
 from wozline.corpus.files import CallFiles
 from wozline.corpus.ledger import erased_ids
+from wozline.corpus.review.queue import requeue
 from wozline.corpus.sentences import Link
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
@@ -84,7 +86,9 @@ def store(corpus: Corpus, incoming: Iterable[IncomingCall], *, consent: str, aut
             call.ulaw = b""
             calls.append(call)
         with corpus.writing() as session:
-            turns = sum(_add(session, call, written.get(call.id, 0), consent, author) for call in calls)
+            turns = sum(
+                _add(session, corpus.study, call, written.get(call.id, 0), consent, author) for call in calls
+            )
             audit(session, author, "imported", f"calls: {len(written)}")
     except BaseException:
         for name in written:
@@ -100,7 +104,9 @@ def _write_tracks(files: CallFiles, ulaw: bytes) -> None:
     files.journal.touch()
 
 
-def _add(session: Session, incoming: IncomingCall, seconds: float, consent: str, author: str) -> int:
+def _add(
+    session: Session, study: Study, incoming: IncomingCall, seconds: float, consent: str, author: str
+) -> int:
     if (call := session.get(Call, incoming.id)) is None:
         call = Call(
             id=incoming.id,
@@ -123,7 +129,11 @@ def _add(session: Session, incoming: IncomingCall, seconds: float, consent: str,
     known = {turn.number: turn for turn in call.turns}
     for one in incoming.turns:
         if (old := known.get(one.number)) and (old.start, old.end) == (one.start, one.end):
+            texts = len(old.revisions)
             _add_texts(session, old, one.texts, author)
+            if len(old.revisions) > texts:
+                transcript = best_texts(old).get(old.language)
+                requeue(session, study, old, transcribed=bool(transcript and transcript.layer == "reviewed"))
         # The desk may have redrawn the turns of a recording since it was first imported.
         if old or (known and call.seconds):
             continue

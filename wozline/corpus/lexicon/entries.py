@@ -1,29 +1,17 @@
-"""A study's reviewed pronunciations, and the words of its transcripts that have none yet."""
+"""A study's reviewed pronunciations."""
 
-from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wozline.corpus.lexicon.pronouncing import LONGEST_WORD, phoneme_inventory, split_variant
-from wozline.corpus.markup import is_noise, resolve, spoken_words
+from wozline.corpus.markup import is_noise, spoken_words
 from wozline.corpus.tables.base import now
-from wozline.corpus.tables.calls import Call, Revision, Turn
 from wozline.corpus.tables.lexicon import LexiconEntry
 from wozline.errors import WozlineError, did_you_mean
 
 MOST_VARIANTS = 99
-
-
-@dataclass(frozen=True, slots=True)
-class MissingWord:
-    word: str
-    variant: int
-    count: int
-    call: str  # with `turn`, where it was first said
-    turn: int
 
 
 def save_entry(
@@ -88,31 +76,6 @@ def unknown_words(session: Session, language: str, acoustic: str) -> list[str]:
     said = {word: split_variant(word) for word in spoken_words(acoustic) if not is_noise(word)}
     known = reviewed_words(session, language, {word for word, _ in said.values()})
     return [word for word, key in said.items() if key not in known]
-
-
-def missing_words(session: Session, language: str) -> list[MissingWord]:
-    """The words of reviewed transcripts that no one has reviewed in the lexicon, commonest first."""
-    latest = (
-        select(func.max(Revision.id))
-        .filter_by(layer="reviewed", language=language)
-        .group_by(Revision.turn_id)
-    )
-    query = (
-        select(Revision.text, Turn.call_id, Turn.number)
-        .join(Turn, Turn.id == Revision.turn_id)
-        .join(Call)
-        .where(Revision.id.in_(latest), Turn.language == language, Turn.track == "caller", ~Call.synthetic)
-        .order_by(Revision.id)
-    )
-    counts = Counter[tuple[str, int]]()
-    places: dict[tuple[str, int], tuple[str, int]] = {}
-    for markup, call, turn in session.execute(query.execution_options(yield_per=1000)):
-        for word in spoken_words(resolve(markup).acoustic):
-            if not is_noise(word):
-                counts[key := split_variant(word)] += 1
-                places.setdefault(key, (call, turn))
-    known = reviewed_words(session, language)
-    return [MissingWord(*key, count, *places[key]) for key, count in counts.most_common() if key not in known]
 
 
 def _headword(text: str) -> str:

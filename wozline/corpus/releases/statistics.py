@@ -83,6 +83,8 @@ class Statistics:
         self._layers[f"Transcripts ({turn.language})"][turn.layer] += 1
         for language, translated in turn.translations.items():
             self._layers[f"Translations ({language})"][translated.layer] += 1
+        if turn.labels:
+            self._layers["Call types and concepts"][turn.labels.layer] += 1
         self._lengths["Words per turn"][len(words)] += 1
         if turn.is_speech:
             self._lengths["Seconds per turn"][int(turn.seconds)] += 1

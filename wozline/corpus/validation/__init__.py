@@ -1,0 +1,1 @@
+"""Validation: a seeded sample, what judges found in it, and how far two transcribers agree."""
