@@ -18,7 +18,7 @@ def cache(tmp_path, monkeypatch):
 
 def test_two_studies_with_one_grammar_build_it_once_even_after_an_interruption(tmp_path, caplog):
     materials = [Material(small_study(tmp_path / name)) for name in ("one", "two")]
-    half = first_use.cached_folder(materials[0].grammar, IT_EN).with_name(".it-en") / "model"
+    half = first_use.cached_model(materials[0].grammar, IT_EN).folder.with_name(".it-en") / "model"
     half.mkdir(parents=True)
     (half / "left-over").touch()
     assert first_use.existing_model(materials[0], IT_EN) is None
@@ -76,7 +76,7 @@ def test_held_out_bitext_stays_held_out_as_the_file_grows(tmp_path):
 
 def test_cache_drops_the_models_that_are_longest_unused(tmp_path):
     material = Material(small_study(tmp_path))
-    cache = first_use.cached_folder(material.grammar, IT_EN).parent
+    cache = first_use.cached_model(material.grammar, IT_EN).folder.parent
     for age in range(4):
         (cache / f"it-en-{age}").mkdir(parents=True)
         os.utime(cache / f"it-en-{age}", (9 - age, 9 - age))

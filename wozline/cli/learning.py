@@ -101,7 +101,7 @@ def retrain(
 
     from wozline.config.study import load_study
     from wozline.operations import retraining
-    from wozline.translation.first_use import LOW_PRIORITY
+    from wozline.translation.builder import LOW_PRIORITY
 
     os.nice(LOW_PRIORITY)  # Calls may be going on.
     for outcome in retraining.retrain(load_study(folder), only, force):

@@ -15,6 +15,7 @@ from wozline.config.secrets import LINK_SECRET, link_secret, require_secret_off_
 from wozline.config.study import Study
 from wozline.errors import WozlineError
 from wozline.protocol.framing import Connection, ProtocolError
+from wozline.protocol.hypothesis import Transcript
 from wozline.protocol.requests import (
     MAX_TURN_SECONDS,
     VERSION,
@@ -29,12 +30,15 @@ from wozline.protocol.requests import (
     Synthesise,
     Translate,
     Translated,
+    Understand,
+    Understood,
     Working,
     proof,
 )
 from wozline.server.recogniser import Recogniser
 from wozline.server.translating import Translating
 from wozline.server.turn import Turn
+from wozline.server.understanding import Understanding
 from wozline.server.voices import Voices
 from wozline.server.workers import Workers
 
@@ -79,16 +83,25 @@ async def serving(
         # On this thread, so that Ctrl-C interrupts a download.
         recogniser = Recogniser(study.recognition, study.language, study.folder)
         translating = stack.enter_context(Translating(study))
-        service = Service(recogniser, translating, Voices(study.voices, study.folder), secret)
+        understanding = stack.enter_context(Understanding(study))
+        service = Service(recogniser, translating, understanding, Voices(study.voices, study.folder), secret)
         stack.push_async_callback(service.close)
         await listener.start_serving()
         yield listener.sockets[0].getsockname()[1]
 
 
 class Service:
-    def __init__(self, recogniser: Recogniser, translating: Translating, voices: Voices, secret: str | None):
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        translating: Translating,
+        understanding: Understanding,
+        voices: Voices,
+        secret: str | None,
+    ):
         self._recogniser = recogniser
         self._translating = translating
+        self._understanding = understanding
         self._voices = voices
         self._secret = secret
         self._workers = Workers(recogniser.workers)
@@ -164,11 +177,15 @@ class Service:
             case Translate(text=text, source=source, target=target):
                 translations = await asyncio.to_thread(self._translating.text, text, source, target)
                 await connection.send(Translated(translations=translations))
+            case Understand(text=text, language=language):
+                heard = [Transcript(text=text, confidence=1)]
+                meaning = await asyncio.to_thread(self._understanding.meaning, heard, language)
+                await connection.send(Understood(meaning=meaning))
             case Synthesise(text=text, language=language):
                 await connection.send(await asyncio.to_thread(self._voices.speak, text, language))
 
     async def _recognise(self, request: Recognise, connection: Connection) -> None:
-        turn = Turn(request, self._recogniser, self._workers, self._translating)
+        turn = Turn(request, self._recogniser, self._workers, self._translating, self._understanding)
 
         async def answer() -> None:
             partials = (lambda text: connection.send(Partial(text=text))) if request.partials else None

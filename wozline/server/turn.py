@@ -12,6 +12,7 @@ from wozline.server.pieces import Pieces, Span
 from wozline.server.recogniser import Heard, Reading, Recogniser
 from wozline.server.transcripts import n_best, transcript
 from wozline.server.translating import Translating
+from wozline.server.understanding import Understanding
 from wozline.server.workers import Urgency, Workers
 
 PARTIAL_EVERY = 1.5 * RATE  # and more rarely as a piece grows, since each costs more
@@ -28,6 +29,7 @@ class Turn:
         recogniser: Recogniser,
         workers: Workers,
         translating: Translating | None = None,
+        understanding: Understanding | None = None,
     ):
         recogniser.whisper.check_language(request.language)
         self._request = request
@@ -35,6 +37,7 @@ class Turn:
         self._whisper = recogniser.whisper
         self._workers = workers
         self._translating = translating
+        self._understanding = understanding
         self._pieces = Pieces()
         self._ended = False
         self._changed = asyncio.Event()
@@ -132,15 +135,17 @@ class Turn:
     def _conclude(self, spans: list[Span], with_alternatives: bool) -> None:
         spoken = [span for span in spans if self._heard[span].reading.tokens]
         transcripts = self._transcripts(spoken, with_alternatives) if spoken else ()
-        translations = {}
+        language, targets = self._request.language, self._request.translate_to
+        translations, meaning = {}, None
         if self._translating and transcripts:
-            language, targets = self._request.language, self._request.translate_to
             transcripts = self._translating.rescore(transcripts, language)
             english = functools.partial(self._in_english, spoken)
             translations = self._translating.speech(transcripts, language, targets, english)
+        if self._understanding and transcripts:
+            meaning = self._understanding.meaning(transcripts, language)
         self._concluded = spans
         self._hypothesis = Hypothesis(
-            model=self._recogniser.name, transcripts=transcripts, translations=translations
+            model=self._recogniser.name, transcripts=transcripts, translations=translations, meaning=meaning
         )
 
     def _transcripts(self, spans: list[Span], with_alternatives: bool) -> tuple[Transcript, ...]:

@@ -55,8 +55,9 @@ class _TooDeepError(Exception):
 class Generator:
     """A grammar made ready for one language pair. The same seed gives the same sentences."""
 
-    def __init__(self, grammar: Grammar, source: str, target: str, seed: int = 0) -> None:
-        rules = grammar.rules_for(source, target)
+    def __init__(self, grammar: Grammar, source: str, target: str | None, seed: int = 0) -> None:
+        """Labelled sentences need no target."""
+        rules, target = grammar.rules_for(source, target), target or source
         self.random = Random(seed)
         self.categories = {name: Category() for name in rules}
         self._start = self.categories.get(f"{START}_{source.upper()}", self.categories[START])
@@ -93,10 +94,10 @@ class Generator:
     def pair(self) -> tuple[str, str]:
         return self.texts(self.derive(self._start))
 
-    def labelled(self) -> Labelled:
+    def labelled(self, category: str | None = None) -> Labelled:
         """A source sentence with its call type and concepts. Sentences with no call type are passed over."""
         for _ in range(MOST_UNLABELLED_DRAWS):
-            node = self.derive(self._start)
+            node = self.derive(self.categories[category] if category else self._start)
             if intent := _intent(node):
                 return Labelled(intent, *self._tag(write(node, MARKED)))
         raise WozlineError("The grammar's sentences carry no call type. Add intent=NAME to a heading.")

@@ -20,8 +20,9 @@ SECTION_OPTIONS = ("paradigm", "intent", "concept")
 CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f]")
 
 
-def load_grammar(folder: Path) -> Grammar:
-    paths = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".grammar")
+def load_grammar(folder: Path, *further: Path) -> Grammar:
+    files = (path for one in (folder, *further) for path in sorted(one.glob("*")))
+    paths = [path for path in files if path.suffix.lower() == ".grammar"]
     if not paths:
         raise WozlineError(f"{folder} is not a folder with *.grammar files in it.")
     if sum(path.stat().st_size for path in paths) > MOST_BYTES:
@@ -75,8 +76,8 @@ class _Reader:
         if self._languages:
             raise WozlineError('a rule must stand under a heading such as "== START".')
         keyword, *languages = line.lower().replace(",", " ").split() or [""]
-        if keyword != "languages" or not 2 <= len(languages) == len(set(languages)):
-            raise WozlineError('a file starts with its languages, two or more, as in "languages it en".')
+        if keyword != "languages" or not 1 <= len(languages) == len(set(languages)):
+            raise WozlineError('a file starts with its languages, each once, as in "languages it en".')
         self._languages = languages
         for language in languages:
             self.spellings.setdefault(language, Spelling())

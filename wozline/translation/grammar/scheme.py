@@ -63,9 +63,10 @@ class Grammar:
     spellings: dict[str, Spelling]
     digest: str
 
-    def rules_for(self, source: str, target: str) -> dict[str, list[Rule]]:
-        """The rules that are written in both languages."""
-        for language in (source, target):
+    def rules_for(self, source: str, target: str | None = None) -> dict[str, list[Rule]]:
+        """The rules that are written in both languages, or in the one."""
+        languages = [source] if target is None else [source, target]
+        for language in languages:
             if language not in self.languages:
                 known = ", ".join(self.languages)
                 raise WozlineError(f'The grammar has no language "{language}". It has {known}.')
@@ -74,9 +75,9 @@ class Grammar:
         rules = {
             category: usable
             for category, written in self.rules.items()
-            if (usable := [rule for rule in written if source in rule.sides and target in rule.sides])
+            if (usable := [rule for rule in written if all(one in rule.sides for one in languages)])
         }
-        check_derivations(rules, f" in {source} and {target}")
+        check_derivations(rules, f" in {' and '.join(languages)}")
         return rules
 
 

@@ -1,0 +1,86 @@
+"""Labelled sentences: their BIO tags, and the table that holds them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from wozline.errors import WozlineError
+from wozline.translation.grammar import Labelled
+
+OUTSIDE = "O"
+COLUMNS = ("intent", "tokens", "tags")
+TAG = re.compile(rf"{OUTSIDE}|[BI]-\S+")
+
+
+class Span(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def spans_of(tags: Sequence[str]) -> list[Span]:
+    """An I- tag that continues nothing starts a span."""
+    spans: list[Span] = []
+    for at, tag in enumerate(tags):
+        if tag[0] == "I" and spans and (spans[-1].name, spans[-1].end) == (tag[2:], at):
+            spans[-1] = spans[-1]._replace(end=at + 1)
+        elif tag != OUTSIDE:
+            spans.append(Span(tag[2:], at, at + 1))
+    return spans
+
+
+def character_spans(example: Labelled) -> list[Span]:
+    """In the example's tokens, joined by spaces."""
+    starts = [0, *accumulate(len(token) + 1 for token in example.tokens)]
+    return [Span(name, starts[start], starts[end] - 1) for name, start, end in spans_of(example.tags)]
+
+
+def tags_of(spans: Iterable[Span], length: int) -> list[str]:
+    tags = [OUTSIDE] * length
+    for name, start, end in spans:
+        tags[start:end] = [f"B-{name}", *[f"I-{name}"] * (end - start - 1)]
+    return tags
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    """A row with no tags teaches its call type only."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise WozlineError(f"{path} is not UTF-8 text. Save the file as UTF-8.") from error
+    rows = ((number, list(map(_cell, line.split("\t")))) for number, line in enumerate(lines, 1))
+    for _, cells in rows:
+        if set(names := [cell.lower() for cell in cells]) >= set(COLUMNS):
+            break
+    else:
+        raise WozlineError(f"{path} has no header that names intent, tokens and tags, split by tabs.")
+    examples = []
+    for number, cells in rows:
+        if any(cells[len(names) :]):
+            raise WozlineError(f"{path}, line {number}: it has more columns than the header.")
+        if any(cells) and [cell.lower() for cell in cells] != names:
+            row = dict(zip(names, cells, strict=False))
+            examples.append(_example(*(row.get(name, "") for name in COLUMNS), f"{path}, line {number}"))
+    if not examples:
+        raise WozlineError(f"{path} holds no labelled sentences.")
+    return examples
+
+
+def _cell(text: str) -> str:
+    """Spreadsheets quote a cell and double the quotes inside it. Any other quote is a token."""
+    quoted = re.fullmatch(r'"(?! )((?:[^"]|"")*)"', text.strip())
+    return (quoted[1].replace('""', '"') if quoted else text).strip()
+
+
+def _example(intent: str, tokens: str, tags: str, place: str) -> Labelled:
+    example = Labelled(intent, tokens.split(), tags.split())
+    if not intent or not tokens:
+        raise WozlineError(f"{place}: a row needs an intent and its tokens, split by a tab.")
+    if tags and len(example.tags) != len(example.tokens):
+        raise WozlineError(f"{place}: {len(example.tokens)} tokens have {len(example.tags)} tags.")
+    for tag in example.tags:
+        if not TAG.fullmatch(tag):
+            raise WozlineError(f'{place}: the tag "{tag}" is not O, B-NAME or I-NAME.')
+    return example
