@@ -12,6 +12,7 @@ from wozline.errors import WozlineError
 
 LINK_SECRET = "WOZLINE_SECRET"
 SIP_PASSWORD = "WOZLINE_SIP_PASSWORD"
+TWILIO_TOKEN = "WOZLINE_TWILIO_TOKEN"
 _SHORTEST = 16
 
 
@@ -32,6 +33,12 @@ def sip_password() -> str:
     if password := os.environ.get(SIP_PASSWORD):
         return password
     raise WozlineError(f"study.toml names a SIP provider, so set {SIP_PASSWORD} to that account's password.")
+
+
+def twilio_token() -> str:
+    if token := os.environ.get(TWILIO_TOKEN):
+        return token
+    raise WozlineError(f"study.toml turns Twilio on, so set {TWILIO_TOKEN} to the account's auth token.")
 
 
 def hub_token(data: Path) -> str:
