@@ -1,10 +1,14 @@
 import asyncio
+import json
 import socket
+from typing import get_args
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wozline.protocol.framing import HEADER, MAX_FRAME_BYTES, Connection, ProtocolError
-from wozline.protocol.requests import End, Translate
+from wozline.protocol.requests import End, Message, Translate
 
 
 @pytest.fixture
@@ -54,3 +58,35 @@ async def test_broken_frame_is_named(ends, sent, cause):
     raw.write(sent)
     with pytest.raises(ProtocolError, match=cause):
         await near.receive()
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | st.just("it"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=3),
+    max_leaves=6,
+)
+MESSAGES = st.fixed_dictionaries(
+    {"type": st.sampled_from([kind.model_fields["type"].default for kind in get_args(Message)])},
+    optional={field: VALUES for kind in get_args(Message) for field in kind.model_fields if field != "type"},
+)
+PAYLOADS = st.binary(max_size=20) | MESSAGES.map(lambda message: json.dumps(message).encode())
+FRAMES = st.builds(
+    lambda kind, payload, slack: HEADER.pack(kind, (len(payload) + slack) % 2**32) + payload,
+    st.sampled_from([b"J", b"J", b"A", b"\0"]),
+    PAYLOADS | st.just(b"[" * 5000),
+    st.sampled_from([0, 0, 0, -1, 1, 2**31]),
+)
+
+
+@given(st.lists(FRAMES, max_size=3))
+def test_any_stream_gives_messages_and_then_a_named_fault_or_a_closed_connection(frames):
+    async def read_all():
+        reader = asyncio.StreamReader()
+        reader.feed_data(b"".join(frames))
+        reader.feed_eof()
+        connection = Connection(reader, None, 1)
+        while True:
+            assert isinstance(await connection.receive(), Message | bytes)
+
+    with pytest.raises((ProtocolError, ConnectionResetError)):
+        asyncio.run(read_all())

@@ -9,6 +9,7 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
 import tomlkit
 
 from tests.rig.caller import Caller
@@ -49,6 +50,22 @@ def edit_toml(path, changes):
     document = tomlkit.parse(path.read_text("utf-8"))
     merge(document, changes)
     path.write_text(tomlkit.dumps(document), "utf-8")
+
+
+def certify(folder):
+    """A self-signed certificate in the folder, and the settings that name it."""
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem"
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return {"certificate": "cert.pem", "key": "key.pem"}
+
+
+def role_of(serve, name):
+    """The process that `serve` runs a role in."""
+    for child in psutil.Process(serve.pid).children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if name in child.cmdline():
+                return child
+    return None
 
 
 class StationCall(Caller):

@@ -52,3 +52,9 @@ def main() -> None:
         app()
     except (WozlineError, OSError) as error:
         sys.exit(f"wozline: {error}")
+    except Exception as error:
+        from sqlalchemy.exc import OperationalError
+
+        if not isinstance(error, OperationalError):
+            raise
+        sys.exit(f"wozline: The database is away, locked or full: {error.orig}")

@@ -20,4 +20,5 @@ def transcribe(
     from wozline.server import transcribing
 
     settings = RecognitionSettings(model=model or DEFAULT_MODEL, threads=threads)
-    asyncio.run(transcribing.transcribe(files, language.lower(), settings, typer.echo))
+    turns = map(transcribing.read_turn, files)
+    asyncio.run(transcribing.transcribe(turns, language.lower(), settings, typer.echo))

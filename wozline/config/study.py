@@ -8,7 +8,8 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from wozline.config.address import Port, TlsAddress, WebAddress
 from wozline.config.alarms import AlarmSettings
-from wozline.config.lines import CallSettings, PhoneSettings, SipSettings
+from wozline.config.environment import with_environment
+from wozline.config.lines import AudioSocketSettings, CallSettings, PhoneSettings, SipSettings, TwilioSettings
 from wozline.config.quotas import Quotas
 from wozline.config.recognition import RecognitionSettings
 from wozline.config.schedule import Schedule
@@ -47,12 +48,19 @@ class Study(Section):
     alarms: AlarmSettings = AlarmSettings()
     sip: SipSettings = SipSettings()
     phone: PhoneSettings = PhoneSettings()
+    audiosocket: AudioSocketSettings = AudioSocketSettings()
+    twilio: TwilioSettings = TwilioSettings()
     console: ConsoleSettings = ConsoleSettings()
     server: ServerSettings = ServerSettings()
     recognition: RecognitionSettings = Field(default_factory=RecognitionSettings)
     translation: TranslationSettings = Field(default_factory=TranslationSettings)
     voices: VoiceSettings = Field(default_factory=VoiceSettings)
     _folder: Path = PrivateAttr()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_environment(cls, document: dict[str, Any]) -> dict[str, Any]:
+        return with_environment(cls, document)
 
     @field_validator("format")
     @classmethod
@@ -65,6 +73,12 @@ class Study(Section):
     def _targets_differ_from_source(self) -> Self:
         if self.language in self.translate_to:
             raise ValueError(f'translate_to lists "{self.language}", which is the language of the calls.')
+        return self
+
+    @model_validator(mode="after")
+    def _twilio_can_reach_the_station(self) -> Self:
+        if self.twilio.enabled and not (self.phone.public_url or "").startswith("https://"):
+            raise ValueError("twilio needs phone.public_url: the https:// address that Twilio reaches.")
         return self
 
     @property

@@ -1,6 +1,7 @@
 """Finding every fault in a study before a caller does."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from wozline.errors import WozlineError
 from wozline.prompts.catalogue import load_catalogue
 from wozline.study import sheets
 from wozline.translation import material
+from wozline.understanding import material as understanding
 
 T = TypeVar("T")
 
@@ -30,7 +32,7 @@ def find_faults(folder: Path) -> list[str]:
     catalogue = attempt(lambda: load_catalogue(folder))
     attempt(lambda: load_script(folder, catalogue.audio if catalogue else None))
     if study:
-        attempt(lambda: study.console.tls(folder))
-        attempt(lambda: study.phone.tls(folder))
-        faults += material.check(study) + sheets.check(study)
+        for address in (study.sip, study.phone, study.console, study.server):
+            attempt(partial(address.tls, folder))
+        faults += material.check(study) + sheets.check(study) + understanding.check(folder, study.language)
     return faults

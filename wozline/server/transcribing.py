@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -17,23 +17,31 @@ from wozline.server.workers import Workers
 MAX_SECONDS = 3600
 
 
-async def transcribe(
-    files: Sequence[Path], language: str, settings: RecognitionSettings, on_text: Callable[[str], None]
-) -> None:
-    """Gives each file's text in order, while as many files are worked on as there are threads."""
-    recogniser = Recogniser(settings, language, Path())
+def read_turn(file: Path) -> bytes:
+    return g711.encode(read_audio(file, MAX_SECONDS))
 
-    async def text_of(file: Path) -> str:
+
+async def transcribe(
+    turns: Iterable[bytes],
+    language: str,
+    settings: RecognitionSettings,
+    on_text: Callable[[str], None],
+    base: Path = Path(),
+) -> None:
+    """Gives each turn's text in order, while as many are worked on as there are threads."""
+    recogniser = Recogniser(settings, language, base)
+
+    async def text_of(ulaw: bytes) -> str:
         turn = Turn(Recognise(language=language), recogniser, workers)
-        await turn.add(g711.encode(read_audio(file, MAX_SECONDS)))
+        await turn.add(ulaw)
         turn.end()
         return (await turn.first()).text
 
     with closing(Workers(recogniser.workers)) as workers:
         started: deque[asyncio.Task[str]] = deque()
         try:
-            for file in files:
-                started.append(asyncio.create_task(text_of(file)))
+            for ulaw in turns:
+                started.append(asyncio.create_task(text_of(ulaw)))
                 if len(started) > 2 * recogniser.workers:
                     on_text(await started.popleft())
             while started:

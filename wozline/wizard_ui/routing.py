@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from aiohttp import web
 from pydantic import ValidationError, create_model
 from pydantic_core import from_json, to_json
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import OperationalError
 
 from wozline.config.section import describe
 from wozline.corpus import accounts
@@ -130,7 +130,7 @@ async def errors_as_json(request: web.Request, handler: Any) -> web.StreamRespon
         return json_response({"error": " ".join(describe(error))[:500]}, 400)
     except ServerUnavailable as error:
         return json_response({"error": "The speech server is away or busy.", "cause": str(error)}, 503)
-    except (OperationalError, InterfaceError) as error:
+    except OperationalError as error:
         log.warning("a request fails for want of the database: %s", error.orig)
         return json_response({"error": "The database is away or busy, so nothing was saved. Try again."}, 503)
     except WozlineError as error:
