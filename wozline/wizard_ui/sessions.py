@@ -111,7 +111,7 @@ def _describe(console: Console, user: accounts.User, token: str) -> dict[str, An
             **study.model_dump(include={"name", "language", "translate_to", "wizard_language", "mode"}),
             "doubtful": DOUBTFUL,
             "hold_seconds": study.calls.hold_seconds,
-            "sip": f"sip:station@{study.sip.authority}",
+            "sip": study.sip.uri,
             "phone": study.phone.url if study.phone.enabled else None,
         },
     }
