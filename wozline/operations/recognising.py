@@ -19,7 +19,7 @@ from wozline.server.service import serving
 
 
 async def recognise_corpus(study: Study, on_progress: Callable[[int, int], None]) -> list[str]:
-    """Returns the turns that the server refused. Each turn is stored as it is done, so a second run resumes."""
+    """Returns the turns that the server refused. Each is stored when done, so a second run resumes."""
     corpus = Corpus(study)
     wanted = _heard_by_another_model(corpus)
     remaining, refused, done = iter(wanted), [], 0

@@ -146,7 +146,7 @@ def tabulate(aligned: Aligned, spans: Spans, operations: Array, classes: Array) 
 
 
 def _flips_negation(aligned: Aligned, pairs: Spans) -> Array:
-    """A misaligned "not" is the costliest of errors, so rules name the words where both languages have them."""
+    """Whether one side of each pair negates and the other does not, where both languages have rules."""
     bitext, negated = aligned.bitext, []
     sides = zip((bitext.source, bitext.target), bitext.languages, (pairs[:2], pairs[2:]), strict=True)
     for side, language, (start, end) in sides:
