@@ -36,21 +36,18 @@ def postgresql():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request, monkeypatch):
-    """Runs a test on both. Gives the kind."""
+    """Runs a test on both."""
     if request.param == "postgresql":
         cluster = request.getfixturevalue("postgresql")
         monkeypatch.setenv(DATABASE_URL, url := cluster.new_database())
-        request.addfinalizer(lambda: cluster.drop(url))
+        request.addfinalizer(lambda: cluster.give_back(url))
     return request.param
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _every_study_in_postgresql(request):
+def _databases_of_module(request):
     """With --postgresql each study gets a database, and a command inherits that of the last one opened."""
-    if not request.config.getoption("postgresql"):
-        yield
-        return
-    cluster, urls, open_corpus = request.getfixturevalue("postgresql"), {}, Corpus.__init__
+    urls, open_corpus = {}, Corpus.__init__
 
     def open_in_own_database(corpus, study, *arguments):
         if study.folder not in urls:
@@ -59,7 +56,17 @@ def _every_study_in_postgresql(request):
         open_corpus(corpus, study, *arguments)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Corpus, "__init__", open_in_own_database)
-        yield
-    for url in urls.values():
-        cluster.drop(url)
+        if request.config.getoption("postgresql"):
+            cluster = request.getfixturevalue("postgresql")
+            patch.setattr(Corpus, "__init__", open_in_own_database)
+        yield urls
+
+
+@pytest.fixture(autouse=True)
+def _databases_of_test(request, _databases_of_module):
+    cluster = request.config.getoption("postgresql") and request.getfixturevalue("postgresql")
+    shared = set(_databases_of_module)
+    yield
+    for folder in _databases_of_module.keys() - shared:
+        cluster.give_back(_databases_of_module.pop(folder))
+        os.environ.pop(DATABASE_URL, None)

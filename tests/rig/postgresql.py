@@ -16,6 +16,7 @@ from sqlalchemy import make_url
 from tests.rig.station import until
 from wozline.config.address import free_port
 from wozline.corpus.databases.postgresql import Postgresql
+from wozline.corpus.tables.base import Base
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 PASSWORD = "pa55-w0rd-of-the-test"
@@ -34,6 +35,7 @@ class Cluster:
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="postgresql-")), free_port()
         self.data = self.folder / "data"
         self._names = (f"study_{number}" for number in itertools.count())
+        self._spare = []
         if _OWNER:
             shutil.chown(self.folder, **_OWNER)
         initdb = [_program("initdb"), self.data, "--username=admin", "--no-sync", "--wal-segsize=1"]
@@ -104,9 +106,23 @@ class Cluster:
 
     def new_database(self, template="migrated"):
         """The URL of a database with empty tables, or from the template "wozline" with none."""
+        if template == "migrated" and self._spare:
+            return self._spare.pop()
         name = next(self._names)
         self.run(f"CREATE DATABASE {name} TEMPLATE {template} OWNER wozline")
         return self.url(name)
 
-    def drop(self, url):
-        self.run(f"DROP DATABASE {make_url(url).database} WITH (FORCE)")
+    def give_back(self, url):
+        """Emptying a database is far quicker than making another."""
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        steps = [f"SELECT pg_terminate_backend(pid) {others}", "COMMENT ON TABLE alembic_version IS NULL"]
+        steps += [f"DELETE FROM {table.name}" for table in reversed(Base.metadata.sorted_tables)]
+        steps += ["SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"]
+        self.run("; ".join(steps), make_url(url).database)
+        self._spare.append(url)
+
+    def written_files(self, url):
+        """Those of the database, the write-ahead log and the server's own log."""
+        self.run("CHECKPOINT")
+        ((oid,),) = self.run(f"SELECT oid FROM pg_database WHERE datname = '{make_url(url).database}'")
+        return [*(self.data / "base" / str(oid)).iterdir(), *self.data.glob("pg_wal/0*"), self.folder / "log"]

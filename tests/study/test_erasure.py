@@ -1,30 +1,32 @@
-import shutil
+import os
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 
-from tests.rig.learning import small_study, validate
-from tests.rig.speakers import add_call, enrol, files_holding, listed, start_call
+from tests.rig.learning import validate
+from tests.rig.speakers import add_call, enrol, files_holding, start_call
+from wozline.config.database import DATABASE_URL
 from wozline.config.speakers import PrivacySettings
 from wozline.corpus.audit import audit_entries
+from wozline.corpus.databases import postgresql, sqlite
 from wozline.corpus.listing import list_calls
 from wozline.corpus.releases.register import register
 from wozline.corpus.settling import settle
 from wozline.corpus.splits import split_of
-from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
 from wozline.corpus.tables.calls import Turn
 from wozline.corpus.tables.releases import Release
 from wozline.corpus.training import checked_turns
 from wozline.errors import WozlineError
 from wozline.protocol.entries import WizardActed
-from wozline.study import erasure
 from wozline.study.codes import new_code, spaced
-from wozline.study.erasure import erase, find_subject, replay_erasures
+from wozline.study.erasure import erase, find_subject
 from wozline.study.retention import purge
 from wozline.study.rounds import list_rounds, mark_pilot, start_round
 from wozline.translation.store import ModelStore, Provenance
+
+pytestmark = pytest.mark.usefixtures("database")
 
 
 def reviewed_call(corpus, word, **who):
@@ -44,11 +46,25 @@ def train(corpus, task, *calls):
     return store
 
 
+@pytest.fixture
+def holding(database, request):
+    """The files of a study and of its database server in which a text can be found."""
+
+    def search(corpus, trace):
+        found = files_holding(corpus.study.folder, trace)
+        if database == "postgresql":
+            files = request.getfixturevalue("postgresql").written_files(os.environ[DATABASE_URL])
+            found += [path.name for path in files if trace.encode() in path.read_bytes()]
+        return found
+
+    return search
+
+
 def calls_left(corpus):
     return [call["id"] for call in list_calls(corpus)]
 
 
-def test_no_byte_of_an_erased_speaker_is_left_and_the_others_are_whole(corpus):
+def test_no_byte_of_an_erased_speaker_is_left_and_the_others_are_whole(corpus, holding):
     gone, kept = enrol(corpus, "Zenobia Quartararo", "Anna Neri")
     theirs, others = [], []
     for _ in range(8):
@@ -59,12 +75,13 @@ def test_no_byte_of_an_erased_speaker_is_left_and_the_others_are_whole(corpus):
     with corpus.writing() as session:
         register(session, Release(name="v1", path="v1", author="ada", statistics={}), theirs[:1])
         register(session, Release(name="v2", path="v2", author="ada", statistics={}), others[:1])
+        session.execute(text("ANALYZE"))  # as PostgreSQL does by itself, keeping samples of each column
     traces = ("xilofono", "Quartararo", gone["code"], gone["link"].rpartition("/")[2])
-    assert all(files_holding(corpus.study.folder, trace) for trace in traces)
+    assert all(holding(corpus, trace) for trace in traces)
 
     erased = erase(corpus, "ada", speakers=[gone["id"]])
 
-    assert [files_holding(corpus.study.folder, trace) for trace in traces] == [[]] * 4
+    assert [holding(corpus, trace) for trace in traces] == [[]] * 4
     assert (erased.calls, erased.models, erased.releases) == (sorted(theirs), ["it-en"], ["v1"])
     assert (store.current("it-en"), store.current("it-es").exists()) == (None, True)
     assert [turn.call for turn in checked_turns(corpus)] == others
@@ -103,31 +120,19 @@ def test_calls_that_only_a_journal_knows_of_are_erased_too(corpus):
     assert (calls_left(corpus), files_holding(corpus.study.folder, "xilofono")) == ([], [])
 
 
-def test_an_erasure_is_replayed_on_a_restored_backup(tmp_path):
-    corpus = Corpus(small_study(tmp_path / "study", grammar=None))
-    gone, kept = enrol(corpus, "Zenobia", "Anna")
-    train(corpus, "it-en", reviewed_call(corpus, "xilofono", speaker=gone["id"]))
-    guest = reviewed_call(corpus, "xilofono")
+def test_an_erasure_says_so_when_a_reader_keeps_it_from_scrubbing(corpus, holding, monkeypatch):
+    monkeypatch.setattr(postgresql, "WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(sqlite, "_PRAGMAS", (*sqlite._PRAGMAS, "busy_timeout=200"))
     corpus.engine.dispose()
-    shutil.copytree(corpus.study.data, tmp_path / "backup")
-    erase(corpus, "ada", speakers=[gone["id"]], calls=[guest])
-    corpus.engine.dispose()
-    shutil.copytree(tmp_path / "backup", corpus.study.data, dirs_exist_ok=True)
-
-    assert replay_erasures(corpus).models == ["it-en"]
-    assert (listed(corpus), files_holding(corpus.study.folder, "xilofono")) == ([kept], [])
-    assert replay_erasures(corpus).calls == []
-    corpus.engine.dispose()
-
-
-def test_an_erasure_that_is_cut_short_is_finished_later(corpus, monkeypatch):
-    call = reviewed_call(corpus, "xilofono")
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(erasure, "rewrite_database", lambda _: 1 / 0)
-        erase(corpus, "ada", calls=[call])
-    assert files_holding(corpus.study.folder, "xilofono")
+    call = reviewed_call(corpus, "clavicembalo")
+    with corpus.reading() as export:
+        assert export.scalar(select(Turn.id))
+        with pytest.raises(WozlineError, match="another program is reading"):
+            erase(corpus, "ada", calls=[call])
+    assert calls_left(corpus) == []
+    assert holding(corpus, "clavicembalo")
     purge(corpus)
-    assert files_holding(corpus.study.folder, "xilofono") == []
+    assert holding(corpus, "clavicembalo") == []
 
 
 def test_only_what_is_past_the_retention_period_is_purged(corpus):

@@ -1,4 +1,4 @@
-"""The ledgers of erasures and redactions. They lie outside the data folder, so a restore leaves them whole."""
+"""The ledgers of erasures and redactions. They lie outside the data folder, and outlive a restore."""
 
 import os
 from datetime import datetime
@@ -36,11 +36,12 @@ Deed = TypeVar("Deed", Erasure, Silencing)
 
 
 def enter(study: Study, deed: Deed) -> None:
-    descriptor = os.open(study.folder / deed.FILE, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    with open(descriptor, "wb") as ledger:
+    path = study.folder / deed.FILE
+    path.touch(0o600)
+    with path.open("ab") as ledger:
         ledger.write(deed.model_dump_json().encode() + b"\n")
         ledger.flush()
-        os.fsync(descriptor)
+        os.fsync(ledger.fileno())
 
 
 def entered(folder: Path, kind: type[Deed]) -> list[Deed]:

@@ -86,6 +86,7 @@ class Postgresql(Database):
 
     def scrub(self) -> None:
         with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
+            connection.exec_driver_sql("ROLLBACK")  # of what the pool's ping began
             # A rewrite copies the deleted rows that an older snapshot can still see.
             marker = connection.scalar(text("SELECT pg_current_xact_id()::xid::text"))
             deadline = time.monotonic() + WAIT_SECONDS

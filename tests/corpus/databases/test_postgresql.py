@@ -1,0 +1,121 @@
+"""Naming a database, and moving a study to it."""
+
+import pytest
+from sqlalchemy import delete, make_url, select
+from sqlalchemy.exc import OperationalError
+
+from tests.rig.collection import empty_corpus
+from tests.rig.learning import add_pair
+from tests.rig.postgresql import PASSWORD
+from tests.rig.speakers import add_call, enrol, listed
+from tests.rig.station import wozline
+from wozline.config.address import free_port
+from wozline.config.database import DATABASE_PASSWORD, DATABASE_URL, database_url
+from wozline.corpus.databases import connecting
+from wozline.corpus.listing import list_calls
+from wozline.corpus.moving import move_database
+from wozline.corpus.store import Corpus
+from wozline.corpus.tables.memory import MemoryEntry
+from wozline.errors import WozlineError
+
+
+@pytest.fixture
+def url(postgresql):
+    """Of a new database, which is not yet named in the environment."""
+    url = postgresql.new_database()
+    yield url
+    postgresql.give_back(url)
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("hunter2", "must read"),
+        ("mysql://ada:hunter2@127.0.0.1/db", "must read"),
+        ("postgresql://ada:x@hunter2@127.0.0.1/db", "must read"),
+        ("postgresql://ada:hunter2/x@127.0.0.1:port/db", "must read"),
+        ("postgresql://ada@127.0.0.1/db?password=hunter2", "takes only"),
+        ("postgres://ada:hunter2@127.0.0.1:{closed}/db", "cannot be opened: .*refused"),
+        ("postgresql://wozline:hunter2@127.0.0.1:{port}/wozline", "password authentication failed"),
+        ("postgresql://wozline@127.0.0.1:{port}/wozline", "password authentication failed"),
+        ("postgresql://wozline:hunter2@127.0.0.1:{port}/wozline?sslmode=verify-full", "refuses SSL"),
+    ],
+)
+def test_a_faulty_url_is_explained_without_its_password(postgresql, tmp_path, monkeypatch, written, cause):
+    monkeypatch.setenv(DATABASE_URL, written.format(port=postgresql.port, closed=free_port()))
+    with pytest.raises(WozlineError, match=cause) as refused:
+        empty_corpus(tmp_path)
+    assert "hunter2" not in str(refused.value)
+
+
+def test_a_study_is_never_given_a_second_database_or_anothers(postgresql, url, tmp_path, monkeypatch):
+    monkeypatch.setenv(DATABASE_URL, url.replace(f":{PASSWORD}", ""))
+    monkeypatch.setenv(DATABASE_PASSWORD, PASSWORD)
+    corpus = empty_corpus(tmp_path / "ours")
+    assert PASSWORD not in f"{corpus.name} {corpus.engine!r}"
+    with pytest.raises(WozlineError, match="holds a study already"):
+        empty_corpus(tmp_path / "another")
+    monkeypatch.setenv(DATABASE_URL, postgresql.url("wozline"))
+    with pytest.raises(WozlineError, match="is empty"):
+        Corpus(corpus.study)
+    monkeypatch.delenv(DATABASE_URL)
+    with pytest.raises(WozlineError, match="is in PostgreSQL"):
+        Corpus(corpus.study)
+
+
+def test_a_writer_gives_up_waiting_and_a_cut_connection_is_replaced(postgresql, url, tmp_path, monkeypatch):
+    monkeypatch.setenv(DATABASE_URL, url)
+    monkeypatch.setitem(connecting._SETTINGS, "lock_timeout", 100)
+    corpus = empty_corpus(tmp_path)
+    cut = "SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE application_name = 'wozline'"
+    with pytest.raises(OperationalError, match="network error"), corpus.writing() as first:
+        first.execute(select(1))
+        with pytest.raises(OperationalError, match="lock timeout"), corpus.writing() as second:
+            second.execute(select(1))
+        postgresql.run(cut)
+    for _ in range(2):
+        postgresql.run(cut)
+        assert add_call(corpus, "ciao") in [call["id"] for call in list_calls(corpus)]
+
+
+def test_a_stopped_study_moves_whole_and_its_ids_go_on(postgresql, tmp_path, monkeypatch):
+    corpus = empty_corpus(tmp_path)
+    (anna,) = enrol(corpus, "Anna")
+    add_call(corpus, "perché 100% \\ 😀", speaker=anna["id"])
+    for word in ("uno", "due"):
+        add_pair(corpus, word, word)
+    with corpus.writing() as session:
+        session.execute(delete(MemoryEntry).filter_by(id=2))
+    before = list(list_calls(corpus)), listed(corpus)
+    monkeypatch.setenv(DATABASE_URL, postgresql.new_database("wozline"))
+    with pytest.raises(WozlineError, match="move-database"):
+        Corpus(corpus.study)
+    with pytest.raises(WozlineError, match="Stop the station"):
+        move_database(corpus.study.data, database_url())
+    corpus.engine.dispose()
+
+    moved = wozline("move-database", tmp_path)
+
+    assert moved.returncode == 0, moved.stderr
+    assert list(tmp_path.rglob("*sqlite*")) == []
+    corpus = Corpus(corpus.study)
+    assert (list(list_calls(corpus)), listed(corpus)) == before
+    add_pair(corpus, "tre", "three")
+    with corpus.reading() as session:
+        assert sorted(session.scalars(select(MemoryEntry.id))) == [1, 3]
+    corpus.engine.dispose()
+
+
+def test_a_move_whose_copy_differs_changes_nothing(postgresql, url, tmp_path):
+    corpus = empty_corpus(tmp_path)
+    call = add_call(corpus, "ciao")
+    corpus.engine.dispose()
+    name = make_url(url).database
+    postgresql.run("ALTER TABLE turns ALTER start TYPE numeric(9)", name)  # which rounds
+    with pytest.raises(WozlineError, match='"turns" differs'):
+        move_database(corpus.study.data, make_url(url))
+    corpus = Corpus(corpus.study)
+    assert [one["id"] for one in list_calls(corpus)] == [call]
+    corpus.engine.dispose()
+    postgresql.run("ALTER TABLE turns ALTER start TYPE float", name)
+    assert move_database(corpus.study.data, make_url(url)) > 0
