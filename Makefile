@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench lock install system-packages
+.PHONY: demo test lint bench lock install system-packages models export-readers
+
+# The tests start hundreds of processes, which must not each compile their imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: install
 	@test -d demo-study || $(BIN)/wozline init demo-study > /dev/null
@@ -9,10 +12,15 @@ demo: install
 
 install: .venv/installed
 
-test: system-packages lint
+test:
+	$(MAKE) -j3 lint models export-readers
+	$(BIN)/pytest -n 4 --dist loadfile
+
+models: .venv/installed-dev system-packages
 	$(BIN)/python -m tests.rig.prepare
+
+export-readers: .venv/installed-dev
 	$(BIN)/python scripts/export_readers.py
-	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check
@@ -34,6 +42,7 @@ $(BIN)/python:
 
 .venv/installed: requirements/station.txt pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --no-compile --no-deps -r requirements/station.txt -e .
+	-$(BIN)/python -m compileall -qq -j0 -x '/tests?/' .venv/lib wozline
 	@touch $@
 
 .venv/installed-dev: requirements/dev.txt .venv/installed

@@ -4,6 +4,7 @@ Each command imports what it needs in its own body, so that `--help` stays quick
 """
 
 import importlib
+import io
 import os
 import sys
 
@@ -47,6 +48,8 @@ for subject in _SUBJECTS:
 def main() -> None:
     # Whatever a command writes into a study is readable by its owner only.
     os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     start_logging()
     try:
         app()
