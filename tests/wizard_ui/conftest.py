@@ -8,23 +8,10 @@ from tests.rig.station import Station
 WIZARDS_VOICE = SOUNDS.with_name("en_US_f_Allison") / "conf-onlyperson.wav"
 
 
-def _apertium(*steps):
-    return {"commands": [["apertium", "-u", step] for step in steps], "seconds": 30}
-
-
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    """All three roles, for a whole module. Apertium translates, so that no model has to be learned."""
-    engines = {
-        "it-en": _apertium("ita-spa", "spa-eng"),
-        "it-es": _apertium("ita-spa"),
-        "en-it": _apertium("eng-spa", "spa-ita"),
-    }
-    translation = {"engines": engines, "pairs": {pair: [pair] for pair in engines}}
-    calls = {"pickup_seconds": 30}
-    with Station(
-        tmp_path_factory.mktemp("console") / "study", translation=translation, calls=calls
-    ) as station:
+    """All three roles with the default models, for a whole module."""
+    with Station(tmp_path_factory.mktemp("console") / "study", calls={"pickup_seconds": 30}) as station:
         station.start()
         yield station
         assert "Traceback" not in "".join(station.output), "".join(station.output)

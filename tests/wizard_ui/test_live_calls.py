@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import re
+from pathlib import Path
 
 import pytest
 import soundfile
@@ -9,9 +11,20 @@ from playwright.sync_api import Error, expect
 
 from tests.rig.api import Api
 from tests.rig.browser import serious_findings
-from tests.rig.speech import CONFERENCE, PASSWORD, one_zero, spoken, words
+from tests.rig.speech import one_zero, spoken, words
 from tests.rig.station import until
 from wozline.audio import g711
+from wozline.audio.files import read_audio
+from wozline.operations import sample
+
+# Synthetic speech, and words that are in it.
+BOOKING = (
+    g711.encode(read_audio(Path(sample.__file__).with_name("sample_turns") / "1.flac")),
+    {"camera", "doppia"},
+)
+BREAKFAST = g711.encode(read_audio(Path(sample.__file__).with_name("sample_turns") / "2.flac")), {"colazione"}
+THANKS = spoken("auth-thankyou"), {"grazie"}  # too short for words to be shown meanwhile, so the cheapest
+HOSTILE = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 
 
 @pytest.fixture
@@ -42,14 +55,11 @@ def field(page, name):
     return page.get_by_role("textbox", name=name).last
 
 
-def say(page, call, sound=CONFERENCE):
-    """Returns the transcript's field, once the hypothesis is in it."""
-    turn = len(call.entries("turn-ended")) + 1
-    call.say(spoken(sound[0]))
-    call.wait_for("turn-ended", turn)
-    expect(page.get_by_role("textbox", name="Italian transcript")).to_have_count(turn)
+def transcript_of(page, sound):
+    """The transcript's field, once the hypothesis is in it."""
     transcript = field(page, "Italian transcript")
-    until(lambda: sound[1] <= words(transcript.input_value()), 90)
+    for word in sound[1]:
+        expect(transcript).to_have_value(re.compile(word, re.IGNORECASE), timeout=90_000)
     return transcript
 
 
@@ -74,15 +84,27 @@ def handovers(call):
 def test_a_whole_call_by_keyboard_alone(running, anna, call):
     assert "ringing" in anna.title()
     answer(anna, call)
-    call.say(spoken("auth-thankyou") * 3, wait=False)
-    until(lambda: float(anna.get_by_role("meter").get_attribute("aria-valuenow")) > 30)
-    call.wait_for("turn-ended")
-    transcript = say(anna, call)
+    call.say(BOOKING[0], wait=False)
+    expect(anna.get_by_role("meter")).to_have_attribute("aria-valuenow", re.compile(r"^[3-9]\d"))
+    # The caller goes on until their words show, however slow the machine is.
+    anna.evaluate(
+        """new MutationObserver(() => {
+          window.whileSpeaking ||= document.querySelector(".speaking p")?.textContent;
+        }).observe(document.body, { childList: true, characterData: true, subtree: true })"""
+    )
+    call.say(b"")
+    until(lambda: anna.evaluate("window.whileSpeaking") or call.say(BOOKING[0]), 90)
+    assert "buongiorno" in words(anna.evaluate("whileSpeaking"))
+    expect(anna.get_by_role("img", name="Speaking")).to_have_count(0)
+    transcript = transcript_of(anna, BOOKING)
+    expect(anna.get_by_role("group", name="Meaning").last).to_contain_text(
+        re.compile("request.*double.*nights 3")
+    )
 
     press(anna, "Enter")
     retype(anna, "Vorrei una camera.")
     translation = field(anna, "English translation")
-    until(lambda: words(translation.input_value()) & {"room", "camera"})
+    expect(translation).to_have_value(re.compile(r"a room\.$"))
     assert wizards_prompts(call) == [], "typing played a prompt"
     press(anna, "Tab")
     retype(anna, "I would like a room.")
@@ -93,7 +115,7 @@ def test_a_whole_call_by_keyboard_alone(running, anna, call):
     anna.keyboard.type("Spoke softly")
     press(anna, "Enter", "a")
     until(lambda: wizards_prompts(call) == ["which-dates"])
-    expect(anna.get_by_role("group", name="Likely next")).to_contain_text("What kind of room")
+    expect(anna.get_by_role("button", name="Space")).to_contain_text("What kind of room")
 
     press(anna, "Space", ".", "/")
     anna.keyboard.type("breakf")
@@ -111,13 +133,18 @@ def test_a_whole_call_by_keyboard_alone(running, anna, call):
     assert wizards_prompts(call) == played
     assert "Il prezzo è di 95 euro." in [entry.text for entry in call.entries("prompt")]
     actions = {entry.action for entry in call.entries("wizard")}
-    assert actions == {"listen", "edit", "flag", "replay", "note", "stop", "hang-up"}
+    assert actions - {"suggestion-passed"} == {
+        *("listen", "edit", "flag", "replay", "note", "suggestion-taken", "stop", "hang-up")
+    }
     turn = running.stored(call.id)["turns"][-1]
-    assert CONFERENCE[1] <= words(turn["recognised"])
+    assert BOOKING[1] <= words(turn["recognised"])
     assert (turn["transcript"], turn["translations"]["en"]) == ("Vorrei una camera.", "I would like a room.")
     assert (turn["mode"], turn["flagged"], turn["note"]) == ("assisted", True, "Spoke softly")
 
     api = Api(running.study, "anna")
+    assert until(
+        lambda: api("GET", "/api/dashboard") and api("GET", "/api/dashboard/suggestions").body["taken"]
+    )
     asked = {"text": "vorrei una camera", "source": "it", "target": "en"}
     assert api("POST", "/api/translations", asked).body[0]["text"] == "I would like a room."
     audio = api("GET", f"/api/calls/{call.id}/turns/{turn['number']}/audio").body
@@ -141,7 +168,8 @@ def test_two_wizards_race_for_a_call_pass_it_and_save_over_each_other(running, t
     has_call(winner)
     expect(loser.get_by_role("heading", name=first)).to_be_visible()
     call.consent()
-    transcript = say(loser, call, PASSWORD)
+    call.say(THANKS[0])
+    transcript = transcript_of(loser, THANKS)
     press(loser, "q")
     expect(loser.get_by_text(f"{first} has this call")).to_be_visible()
     with Api(running.study, second).socket() as websocket:
@@ -187,9 +215,9 @@ def test_typing_survives_a_late_hypothesis_a_reload_and_a_killed_tab(running, an
           document.execCommand("insertText", false, "Non salvato");
         }).observe(document.body, { childList: true, subtree: true })"""
     )
-    call.say(spoken(CONFERENCE[0]))
+    call.say(THANKS[0])
     call.wait_for("heard", seconds=90)
-    expect(anna.get_by_role("group", name="Alternatives")).to_contain_text("conferenza")
+    expect(anna.get_by_role("group", name="Alternatives")).to_contain_text("grazie", ignore_case=True)
     assert anna.evaluate("heardBeforeTyping") == ""
     expect(field(anna, "Italian transcript")).to_have_value("Non salvato")
 
@@ -214,7 +242,7 @@ def test_typing_survives_a_late_hypothesis_a_reload_and_a_killed_tab(running, an
     expect(reopened.get_by_text("The caller hung up")).to_be_visible()
     press(reopened, "Enter", "ArrowDown", "Enter", "Enter")
     expect(reopened.get_by_role("img", name="Validated by anna")).to_be_visible()
-    assert CONFERENCE[1] <= words(running.stored(call.id)["turns"][0]["transcript"])
+    assert THANKS[1] <= words(running.stored(call.id)["turns"][0]["transcript"])
 
 
 def test_the_automaton_takes_over_from_a_frozen_tab_while_another_is_idle(running, anna, call):
@@ -229,13 +257,13 @@ def test_the_automaton_takes_over_from_a_frozen_tab_while_another_is_idle(runnin
 
 def test_interpreting_in_both_directions(running, anna, call):
     answer(anna, call)
-    say(anna, call)
-    until(lambda: {"person", "conference"} <= words(field(anna, "English translation").input_value()))
+    call.say(BREAKFAST[0])
+    expect(field(anna, "English translation")).to_have_value(re.compile("time.*breakfast"), timeout=90_000)
 
     press(anna, ">")
-    anna.keyboard.type("The hotel is big.")
+    anna.keyboard.type("Breakfast is included in the price.")
     italian = field(anna, "Reply in Italian")
-    until(lambda: "grande" in italian.input_value())
+    expect(italian).to_have_value(re.compile("colazione.*prezzo"))
     typed = italian.input_value()
     press(anna, "Enter")
     call.wait_for("replied")
@@ -244,8 +272,8 @@ def test_interpreting_in_both_directions(running, anna, call):
     expect(anna.get_by_role("button", name="Speak the reply")).to_have_attribute("aria-pressed", "true")
     anna.wait_for_timeout(3500)
     press(anna, "<")
-    until(lambda: "conference" in field(anna, "Reply in English").input_value(), 90)
-    until(lambda: "conferenza" in italian.input_value())
+    expect(field(anna, "Reply in English")).to_have_value(re.compile("conference"), timeout=90_000)
+    expect(italian).to_have_value(re.compile("person"))
     assert not serious_findings(anna)
     italian.fill("Lei è sola.")
     press(anna, "Enter")
@@ -254,25 +282,29 @@ def test_interpreting_in_both_directions(running, anna, call):
 
     replies = [turn for turn in running.stored(call.id)["turns"] if turn["track"] == "station"]
     assert [turn["translations"]["it"] for turn in replies] == [typed, "Lei è sola."]
-    assert replies[0]["transcript"] == "The hotel is big." and "conference" in replies[1]["transcript"]
+    assert (
+        replies[0]["transcript"] == "Breakfast is included in the price."
+        and "conference" in replies[1]["transcript"]
+    )
     assert call.entries("replied")[0].engine and second.engine is None
     said = one_zero(call.files.span("station", second.start, second.end))
     assert g711.power(g711.decode(said)) > 1e-4 and said[2000:3000] in one_zero(call.heard)
 
 
 def test_markup_in_a_transcript_stays_text_on_every_page(running, anna, call):
-    hostile = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
     answer(anna, call)
-    say(anna, call, PASSWORD).fill(hostile)
-    field(anna, "English translation").fill(hostile)
+    call.say(THANKS[0])
+    transcript_of(anna, THANKS).fill(HOSTILE)
+    field(anna, "English translation").fill(HOSTILE)
     press(anna, "Enter")
     expect(anna.get_by_role("img", name="Validated by anna")).to_have_count(2)
     call.hang_up()
-    for page in ("live", "calls", f"calls/{call.id}", "memory"):
+    titles = {"live": "Hotel", "calls/?search=script": "Calls", f"calls/{call.id}": ":", "memory": "emory"}
+    for page, title in titles.items():
         anna.goto(f"{running.study.console.url}/#/{page}")
-        anna.reload()
-        expect(anna.get_by_text(hostile).first).to_be_attached()
+        expect(anna.get_by_role("heading", level=1)).to_contain_text(title)
+        expect(anna.get_by_text(HOSTILE).first).to_be_attached()
         assert anna.evaluate("window.ran ?? document.querySelector('main script, main img')") is None
-        assert not serious_findings(anna)
-    anna.get_by_role("row").filter(has_text=hostile).get_by_role("button", name="Revoke").click()
-    expect(anna.get_by_text(hostile)).to_have_count(0)
+    assert not serious_findings(anna)
+    anna.get_by_role("row").filter(has_text=HOSTILE).get_by_role("button", name="Revoke").click()
+    expect(anna.get_by_text(HOSTILE)).to_have_count(0)

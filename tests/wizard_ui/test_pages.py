@@ -68,6 +68,17 @@ def test_a_prompt_is_recorded_uploaded_or_synthesised_and_reaches_the_next_call(
     assert len(set(heard)) == 4
     assert not serious_findings(page)
 
+    upload()
+    expect(page.get_by_text("New take")).to_be_visible()
+    page.get_by_role("link", name="Go ahead.").click()
+    page.get_by_role("button", name="Stay").click()
+    expect(page.get_by_text("New take")).to_be_visible()
+    assert page.url.endswith("/opening")
+    assert not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+    page.get_by_role("link", name="Go ahead.").click()
+    page.get_by_role("button", name="Discard and leave").click()
+    expect(page.get_by_role("heading", name="go-on")).to_be_visible()
+
     page.get_by_role("button", name="Remove").click()
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_role("alert")).to_contain_text("the dialog would break")

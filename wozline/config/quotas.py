@@ -30,6 +30,10 @@ def is_in_group(value: str, group: str) -> bool:
         if choice == value:
             return True
         span = _RANGE.fullmatch(choice)
-        if span and re.fullmatch(_NUMBER, value) and float(span[1]) <= float(value) <= float(span[2] or "inf"):
+        if (
+            span
+            and re.fullmatch(_NUMBER, value)
+            and float(span[1]) <= float(value) <= float(span[2] or "inf")
+        ):
             return True
     return False

@@ -1,6 +1,6 @@
 """Calls as plain data, for `wozline calls`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import select
@@ -22,6 +22,13 @@ def list_calls(corpus: Corpus) -> Iterator[dict[str, Any]]:
             yield _describe_call(corpus, call)
 
 
+def describe_calls(corpus: Corpus, ids: Iterable[str]) -> Iterator[dict[str, Any]]:
+    with corpus.reading() as session:
+        for one in ids:
+            if call := session.scalar(_CALLS.where(Call.id == one)):
+                yield _describe_call(corpus, call)
+
+
 def latest_synthetic_call(corpus: Corpus) -> dict[str, Any] | None:
     with corpus.reading() as session:
         call = session.scalar(_CALLS.where(Call.synthetic).order_by(Call.started_at.desc()).limit(1))
@@ -41,6 +48,8 @@ def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
         "scenario": call.scenario,
         "finished": call.finished,
         "outcome": call.outcome,
+        "verdict": call.verdict,
+        "score": call.score,
         "round": call.round,
         "pilot": call.pilot,
         "answers": {answer.question: answer.score for answer in call.answers},
@@ -67,6 +76,7 @@ def _describe_turn(turn: Turn) -> dict[str, Any]:
         "recognised": machine.get(turn.language),
         "transcript": best.pop(turn.language, None),
         "translations": best,
+        "meaning": (turn.hypothesis or {}).get("meaning"),
         "flagged": turn.flagged,
         "note": turn.note,
     }

@@ -5,7 +5,8 @@ import re
 import time
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,16 @@ from wozline.corpus.files import CallFiles
 from wozline.corpus.markup import MarkupError, plain_text
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Event, Revision, Turn
+from wozline.corpus.tables.review import FormerSpan
 from wozline.corpus.tables.scenarios import Scenario
 from wozline.corpus.tables.tallies import CallWords, Tally, Waits
 from wozline.corpus.texts import best_texts
 
 REPEATED = "*"
+SUGGESTION_TAKEN, SUGGESTION_PASSED = "suggestion-taken", "suggestion-passed"
 WITH_TEXTS = selectinload(Call.turns).defer(Turn.hypothesis).selectinload(Turn.revisions)
 
+_EVENTS = ("identified", "turn-ended", "request", "prompt", "wizard", "closed")
 _AT_ONCE = 20  # calls in a transaction, so that a live call never waits long for the database
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOISES = re.compile(r"\[\w+\]")
@@ -59,12 +63,13 @@ def recount(corpus: Corpus, session: Session, call_id: str) -> None:
     if (call := session.get(Call, call_id, options=[WITH_TEXTS], populate_existing=True)) is None:
         return
     events = session.scalars(
-        select(Event)
-        .where(Event.call_id == call_id, Event.kind.in_(("identified", "turn-ended", "prompt", "closed")))
-        .order_by(Event.number)
+        select(Event).where(Event.call_id == call_id, Event.kind.in_(_EVENTS)).order_by(Event.number)
     ).all()
     kind = session.execute(select(Scenario.task, Scenario.subtask).filter_by(id=call.scenario)).first()
-    spoken = [turn for turn in call.turns if turn.track == "caller"]
+    first_changes = select(FormerSpan.turn_id, func.min(FormerSpan.created_at)).group_by(FormerSpan.turn_id)
+    redrawn = dict(session.execute(first_changes.join(Turn).filter_by(call_id=call_id)).all())
+    spoken = spoken_turns(call)
+    actions = Counter(event.details["action"] for event in events if event.kind == "wizard")
     transcripts = [text for turn in spoken if (text := best_texts(turn).get(turn.language))]
     said = [word for text in transcripts for word in _words(_readable(text)) if not word.isdecimal()]
     missing = sum(event.details.get("missing", 0) for event in events if event.kind == "closed")
@@ -78,8 +83,10 @@ def recount(corpus: Corpus, session: Session, call_id: str) -> None:
         "flagged": sum(turn.flagged for turn in call.turns),
         "missing": min(1, missing / call.seconds) if call.seconds else 0,
         "prompts": " ".join(_prompts(events)),
+        "suggested": actions[SUGGESTION_TAKEN] + actions[SUGGESTION_PASSED],
+        "accepted": actions[SUGGESTION_TAKEN],
         **(kind._asdict() if kind else {}),
-        **_corrections(spoken),
+        **_corrections([turn for turn in call.turns if turn.track == "caller"], redrawn),
         **_faults(corpus.files(call_id), spoken),
     }
     session.execute(update(Tally).filter_by(call_id=call_id).values(figures))
@@ -94,9 +101,22 @@ def recount(corpus: Corpus, session: Session, call_id: str) -> None:
         session.execute(insert(Waits), [row | {"call_id": call_id} for row in waits])
 
 
+def spoken_turns(call: Call) -> list[Turn]:
+    """The caller's, but for those that a merge has left with neither length nor words."""
+
+    def is_left_behind(turn: Turn) -> bool:
+        transcript = best_texts(turn).get(turn.language)
+        return turn.end == turn.start and not (transcript and transcript.text)
+
+    return [turn for turn in call.turns if turn.track == "caller" and not is_left_behind(turn)]
+
+
 def searchable_texts(call: Call) -> list[str]:
     return [
-        text for turn in call.turns for text in (*map(_readable, best_texts(turn).values()), turn.note) if text
+        text
+        for turn in call.turns
+        for text in (*map(_readable, best_texts(turn).values()), turn.note)
+        if text
     ]
 
 
@@ -116,19 +136,24 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(_NOISES.sub(" ", unicodedata.normalize("NFC", text.lower())))
 
 
-def _corrections(turns: Sequence[Turn]) -> dict[str, int]:
+def _corrections(turns: Sequence[Turn], redrawn: Mapping[int, datetime]) -> dict[str, int]:
     """From the machine's text that the wizard saw, which a later recogniser may have bettered."""
     counts: Counter[str] = Counter()
     for turn in turns:
         offered: dict[str, str] = {}
         validated: dict[str, str] = {}
         for text in turn.revisions:
+            if turn.id in redrawn and text.created_at >= redrawn[turn.id]:
+                break  # Cutting or joining a text corrects nothing.
             if text.layer == "wizard":
                 validated[text.language] = text.text
             elif text.layer == "machine" and text.language not in validated:
                 offered[text.language] = text.text
         for language in validated.keys() & offered.keys():
-            kind, right = "transcript" if language == turn.language else "translation", _words(validated[language])
+            kind, right = (
+                "transcript" if language == turn.language else "translation",
+                _words(validated[language]),
+            )
             counts[f"{kind}_words"] += len(right)
             counts[f"{kind}_edits"] += Levenshtein.distance(_words(offered[language]), right)
     names = (f"{kind}_{unit}" for kind in ("transcript", "translation") for unit in ("words", "edits"))
@@ -146,14 +171,16 @@ def _faults(files: CallFiles, turns: Sequence[Turn]) -> dict[str, int]:
 
 def _prompts(events: Sequence[Event]) -> list[str]:
     names: list[str] = []
-    last = None
+    last, again = None, False
     for event in events:
         if event.kind == "identified":
             names.clear()  # Asking again for consent or a code is no part of the dialog.
+        elif event.kind == "request":
+            again = event.details["again"]
         elif event.kind == "prompt":
-            repeated = event.details["wizard"] and event.details["digest"] == last
+            repeated = again or (event.details["wizard"] and event.details["digest"] == last)
             names.append((event.details["prompt"] or "-") + (REPEATED if repeated else ""))
-            last = event.details["digest"]
+            last, again = event.details["digest"], False
     return names
 
 

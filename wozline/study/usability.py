@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from wozline.corpus.tables.calls import Answer, Call
@@ -22,11 +22,14 @@ _LEAST_SPEAKERS = 5  # for an interval
 _Z = 1.96
 _CALLER = func.coalesce(Call.speaker_id, Call.id)  # each guest's call stands alone
 _DIALOGS = (Call.line != "import", Call.status == "completed", Tally.task != READ)
+# The automaton's score says nothing of a call in which a wizard did some of the work.
+_OUTCOME = func.coalesce(Call.outcome, case((~Tally.assisted, Call.verdict)))
 _SUMS = {
     "calls": func.count(),
-    "judged": func.count(Call.outcome),
-    "success": count_if(Call.outcome == "success"),
-    "partial": count_if(Call.outcome == "partial"),
+    "judged": func.count(_OUTCOME),
+    "marked": func.count(Call.outcome),
+    "success": count_if(_OUTCOME == "success"),
+    "partial": count_if(_OUTCOME == "partial"),
     "finished": count_if(Call.finished),
     "turns": total(Tally.turns),
     "seconds": total(Call.seconds),
@@ -37,7 +40,9 @@ Estimate = dict[str, Any]
 
 def usability(session: Session, scope: Scope, script: Script) -> dict[str, Any]:
     """Each figure has its `value`, the `n` that it rests on, and a 95 % `interval`."""
-    query = scope.collected(Tally.assisted, _CALLER, func.aggregate_strings(Tally.prompts, " "), *_SUMS.values())
+    query = scope.collected(
+        Tally.assisted, _CALLER, func.aggregate_strings(Tally.prompts, " "), *_SUMS.values()
+    )
     rows = session.connection().execute(query.where(*_DIALOGS).group_by(Tally.assisted, _CALLER)).all()
     keypad = _keypad(session, scope)
     questions = list(dict.fromkeys([*script.farewell.questions, *sorted(name for _, name in keypad)]))
@@ -46,11 +51,14 @@ def usability(session: Session, scope: Scope, script: Script) -> dict[str, Any]:
     for mode, assisted in MODES.items():
         theirs = [row for row in rows if row[0] == assisted]
         callers[mode] = {row[1] for row in theirs}
-        sums = dict(zip(_SUMS, np.array([row[3:] for row in theirs], float).reshape(-1, len(_SUMS)).T, strict=True))
+        sums = dict(
+            zip(_SUMS, np.array([row[3:] for row in theirs], float).reshape(-1, len(_SUMS)).T, strict=True)
+        )
         calls = sums["calls"]
         report[mode] = {
             "calls": int(calls.sum()),
             "callers": len(theirs),
+            "scored_automatically": int((sums["judged"] - sums["marked"]).sum()),
             "success": _share(sums["success"], sums["judged"]),
             "partial": _share(sums["partial"], sums["judged"]),
             "finished": _share(sums["finished"], calls),
@@ -63,7 +71,9 @@ def usability(session: Session, scope: Scope, script: Script) -> dict[str, Any]:
     mixed = callers["assisted"] & callers["automated"]
     scores = _sus_scores(session)
     for mode in MODES:
-        report[mode]["sus"] = _sus([scores[speaker] for speaker in callers[mode] - mixed if speaker in scores])
+        report[mode]["sus"] = _sus(
+            [scores[speaker] for speaker in callers[mode] - mixed if speaker in scores]
+        )
     return report | {"mixed": {"sus": _sus([scores[speaker] for speaker in mixed if speaker in scores])}}
 
 

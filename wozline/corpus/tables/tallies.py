@@ -30,10 +30,12 @@ class Tally(Base):
     transcript_edits: Mapped[int] = mapped_column(default=0)
     translation_words: Mapped[int] = mapped_column(default=0)
     translation_edits: Mapped[int] = mapped_column(default=0)
+    suggested: Mapped[int] = mapped_column(default=0)  # prompts that wizards chose with a suggestion on offer
+    accepted: Mapped[int] = mapped_column(default=0)  # those that were the suggestion
     clipped: Mapped[int] = mapped_column(default=0)  # turns
     quiet: Mapped[int] = mapped_column(default=0)  # turns
     missing: Mapped[float] = mapped_column(default=0)  # the share of the track that no packet filled
-    prompts: Mapped[str] = mapped_column(default="")  # their names, with a star where a wizard repeated one
+    prompts: Mapped[str] = mapped_column(default="")  # their names, with a star where one was repeated
 
 
 class Waits(Base):

@@ -29,7 +29,7 @@ def amounts(session: Session, scope: Scope, quotas: Quotas) -> dict[str, Any]:
     newcomers = Counter(row.first for row in callers.values())
     by_day = scope.collected(Tally.day, count_if(Tally.assisted).label("assisted"), *_SUMS)
     days = session.execute(by_day.group_by(Tally.day).order_by(Tally.day))
-    listed = {speaker: known for speaker, known in session.execute(select(Speaker.id, Speaker.attributes))}
+    listed = dict(session.execute(select(Speaker.id, Speaker.attributes)).all())
     return {
         **everyone,
         "listed_speakers": len(listed),
@@ -70,7 +70,9 @@ def _by_attribute(
     for attribute, groups in (quotas.by | plain).items():
         tables[attribute], rest = [], set(listed)
         for group, quota in groups.items():
-            values = [group] if attribute in plain else [v for v in holders[attribute] if is_in_group(v, group)]
+            values = (
+                [group] if attribute in plain else [v for v in holders[attribute] if is_in_group(v, group)]
+            )
             members = {speaker for value in values for speaker in holders[attribute][value]}
             tables[attribute].append(row(group, members, quota))
             rest -= members

@@ -18,7 +18,17 @@ from wozline.corpus.tables.speakers import Identity
 from wozline.study.progress.scope import total
 from wozline.study.questionnaire import SUS
 
-_COLUMNS = ("id", "name", "complete", "finished", "scenarios", "calls", "minutes", "last call", "questionnaire")
+_COLUMNS = (
+    "id",
+    "name",
+    "complete",
+    "finished",
+    "scenarios",
+    "calls",
+    "minutes",
+    "last call",
+    "questionnaire",
+)
 # Also after a separator, since a spreadsheet may split the line elsewhere than at its commas.
 _FORMULA = re.compile(r"""(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
@@ -36,7 +46,7 @@ def completion_list(corpus: Corpus, actor: str) -> Rows:
         audit(session, actor, "exported", "the completion list")
     with corpus.reading() as session:
         calls = {speaker: rest for speaker, *rest in session.execute(theirs.group_by(Call.speaker_id))}
-        sheets = Counter({speaker: size for speaker, size in session.execute(dealt)})
+        sheets = Counter(dict(session.execute(dealt).all()))
         answered = set(session.scalars(select(Answer.speaker_id).filter_by(questionnaire=SUS, question="1")))
         people = session.execute(
             select(Identity.speaker_id, Identity.name, Identity.details).order_by(Identity.number)

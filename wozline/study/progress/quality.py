@@ -1,4 +1,4 @@
-"""How much wizards had to correct, how quickly they answered, and which calls sound bad."""
+"""How much wizards had to correct, how they answered, and which calls sound bad."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -55,12 +55,30 @@ def response_times(session: Session, scope: Scope) -> dict[str, Any]:
     }
 
 
+def suggestions(session: Session, scope: Scope) -> dict[str, Any]:
+    """How often a wizard who had a suggestion on offer played that prompt."""
+
+    def rate(offered: int, taken: int) -> dict[str, Any]:
+        return {"offered": offered, "taken": taken, "rate": round(taken / offered, 4) if offered else None}
+
+    query = scope.collected(Tally.day, total(Tally.suggested), total(Tally.accepted)).where(
+        Tally.suggested > 0
+    )
+    days = session.execute(query.group_by(Tally.day).order_by(Tally.day)).all()
+    return {
+        **rate(sum(row[1] for row in days), sum(row[2] for row in days)),
+        "days": [{"day": day, **rate(*counts)} for day, *counts in days],
+    }
+
+
 def bad_audio(session: Session, scope: Scope) -> dict[str, Any]:
     """Numbers of calls, and the speakers with most bad ones, who may need another phone."""
     figures = {"calls": func.count(), "bad": count_if(BAD_AUDIO)}
     figures_and_faults = figures | {name: count_if(fault) for name, fault in FAULTS.items()}
     query = scope.collected(Call.speaker_id, *figures_and_faults.values()).group_by(Call.speaker_id)
-    callers = [dict(zip(("speaker", *figures_and_faults), row, strict=True)) for row in session.execute(query)]
+    callers = [
+        dict(zip(("speaker", *figures_and_faults), row, strict=True)) for row in session.execute(query)
+    ]
     troubled = [caller for caller in callers if caller["speaker"] and caller["bad"]]
     return {
         **{name: sum(caller[name] for caller in callers) for name in figures_and_faults},

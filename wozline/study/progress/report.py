@@ -22,6 +22,7 @@ PARTS: dict[str, Callable[[Session, Scope, Study], Any]] = {
     "vocabulary": lambda session, scope, _: variety.vocabulary(session, scope),
     "corrections": lambda session, scope, _: quality.corrections(session, scope),
     "responses": lambda session, scope, _: quality.response_times(session, scope),
+    "suggestions": lambda session, scope, _: quality.suggestions(session, scope),
     "audio": lambda session, scope, _: quality.bad_audio(session, scope),
     "usability": lambda session, scope, study: usability(session, scope, load_script(study.folder, None)),
 }

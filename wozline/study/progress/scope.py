@@ -17,9 +17,10 @@ BAD_AUDIO = or_(*FAULTS.values())
 
 @dataclass(frozen=True)
 class Scope:
+    """Synthetic calls are in none."""
+
     round: str = ""
     pilot: bool = False
-    synthetic: bool = False
 
     def check(self, session: Session) -> None:
         if self.round and self.round not in (names := round_names(session)):
@@ -34,7 +35,7 @@ class Scope:
         return self.attempts(*columns).where(Tally.turns > 0)
 
     def _conditions(self) -> list[ColumnElement[bool]]:
-        conditions: list[ColumnElement[bool]] = [] if self.synthetic else [~Call.synthetic]
+        conditions: list[ColumnElement[bool]] = [~Call.synthetic]
         if self.round:
             conditions.append(Call.round == self.round)
         if not self.pilot:

@@ -15,7 +15,7 @@ from wozline.corpus.tables.calls import Call
 from wozline.corpus.tables.tallies import CallWords, Tally
 from wozline.corpus.tallies import folded, searchable_texts
 from wozline.study.progress.overnight import during, last_night
-from wozline.study.progress.scope import BAD_AUDIO, FAULTS
+from wozline.study.progress.scope import BAD_AUDIO, FAULTS, Scope
 
 Words = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 Day = Annotated[date, Field(gt=date(1, 1, 2), lt=date(9999, 12, 30))]
@@ -44,6 +44,7 @@ class CallFilter(BaseModel):
 
 def find_calls(session: Session, wanted: CallFilter, schedule: Schedule) -> list[str]:
     """Their ids, newest first."""
+    Scope(wanted.round).check(session)
     query = select(Call.id).where(*_facts(wanted, schedule)).order_by(Call.started_at.desc())
     if figures := list(_figures(wanted)):
         query = query.join(Tally).where(*figures)
@@ -57,7 +58,9 @@ def best_match(call: Call, terms: list[str]) -> str | None:
     """The first of the call's texts that hold most of the terms."""
     if not terms:
         return None
-    return max(searchable_texts(call), key=lambda text: sum(map(folded(text).__contains__, terms)), default=None)
+    return max(
+        searchable_texts(call), key=lambda text: sum(map(folded(text).__contains__, terms)), default=None
+    )
 
 
 def _facts(wanted: CallFilter, schedule: Schedule) -> Iterator[Any]:

@@ -1,12 +1,13 @@
-"""Recent calls, and their recordings."""
+"""Stored calls: finding them, their turns and their recordings."""
 
 import asyncio
+from itertools import compress
 from typing import Annotated, Any
 
 import numpy as np
 from aiohttp import web
 from pydantic import Field, StringConstraints
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from wozline.audio import g711
@@ -19,24 +20,41 @@ from wozline.corpus.markup import plain_text
 from wozline.corpus.replay import replay
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Event, Turn
+from wozline.corpus.tables.tallies import Tally
+from wozline.corpus.tallies import WITH_TEXTS, recount_stale, spoken_turns
+from wozline.study.progress.scope import FAULTS, round_names
+from wozline.study.progress.search import CallFilter, best_match, find_calls
 from wozline.wizard_ui.recordings import stream_wav
 from wozline.wizard_ui.routing import EVERYONE, Routes, Visit
 
 CallId = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z_-]{1,64}$")]
 PAGE_SIZE = 50
+COUNTING_SECONDS = 0.05  # for which a page waits while changed calls are tallied again
 
 routes = Routes()
 
 
 @routes.get("/api/calls", EVERYONE)
-def recent_calls(visit: Visit, offset: Annotated[int, Field(ge=0, lt=2**31)] = 0) -> dict[str, Any]:
-    query = select(Call).order_by(Call.started_at.desc()).offset(offset).limit(PAGE_SIZE)
-    with visit.console.corpus.reading() as session:
-        calls = session.scalars(query.options(selectinload(Call.turns).selectinload(Turn.revisions)))
+def list_calls(visit: Visit, offset: Annotated[int, Field(ge=0, lt=2**31)] = 0) -> dict[str, Any]:
+    """The rest of the query is a `CallFilter`."""
+    corpus, wanted = visit.console.corpus, CallFilter.model_validate(dict(visit.request.query))
+    uncounted = recount_stale(corpus, COUNTING_SECONDS)
+    with corpus.reading() as session:
+        found = find_calls(session, wanted, corpus.study.schedule)
+        query = (
+            select(Call, *FAULTS.values()).join(Tally).where(Call.id.in_(found[offset : offset + PAGE_SIZE]))
+        )
+        calls = [
+            _summary(call)
+            | {"faults": list(compress(FAULTS, faults)), "match": best_match(call, wanted.terms)}
+            for call, *faults in session.execute(query.options(WITH_TEXTS).order_by(Call.started_at.desc()))
+        ]
         return {
-            "calls": [_summary(call) for call in calls],
-            "total": session.scalar(select(func.count()).select_from(Call)),
+            "calls": calls,
+            "total": len(found),
             "page_size": PAGE_SIZE,
+            "rounds": round_names(session),
+            "uncounted": uncounted,
         }
 
 
@@ -50,6 +68,8 @@ def one_call(visit: Visit, call: CallId) -> dict[str, Any]:
         events = session.scalars(select(Event).filter_by(call_id=call).order_by(Event.number))
         return {
             **_summary(stored),
+            "verdict": stored.verdict,
+            "score": stored.score,
             "events": [{"kind": event.kind, "at": event.at, **event.details} for event in events],
             "turns": [describe_turn(turn) for turn in stored.turns],
         }
@@ -114,11 +134,11 @@ def describe_turn(turn: Turn) -> dict[str, Any]:
 
 
 def _summary(call: Call) -> dict[str, Any]:
-    spoken = [turn for turn in call.turns if turn.track == "caller"]
+    spoken = spoken_turns(call)
     transcripts = [text for turn in spoken if (text := texts.best_texts(turn).get(turn.language))]
     return {
         **{name: getattr(call, name) for name in ("id", "started_at", "line", "status", "seconds")},
-        "synthetic": call.synthetic,
+        **{name: getattr(call, name) for name in ("synthetic", "pilot", "round", "speaker_id")},
         "assisted": any(turn.mode == "assisted" for turn in spoken),
         "caller_turns": len(spoken),
         "validated": sum(text.layer != "machine" for text in transcripts),

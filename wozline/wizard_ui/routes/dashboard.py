@@ -3,13 +3,11 @@
 from typing import Any, Literal
 
 from aiohttp import web
-from sqlalchemy import select
 
-from wozline.corpus.tables.calls import Call
 from wozline.corpus.tallies import recount_stale
 from wozline.study.progress import completion
 from wozline.study.progress.report import PARTS, report
-from wozline.study.progress.scope import Scope, count_if, round_names
+from wozline.study.progress.scope import Scope, round_names
 from wozline.study.progress.search import Words
 from wozline.wizard_ui.routes.calls import COUNTING_SECONDS
 from wozline.wizard_ui.routing import ADMINS, WIZARDS, Routes, Visit
@@ -24,18 +22,18 @@ routes = Routes()
 
 @routes.get("/api/dashboard", WIZARDS)
 def choices(visit: Visit) -> dict[str, Any]:
+    """To be asked first: it brings the tallies up to date, or says how many calls are still to count."""
     corpus = visit.console.corpus
     uncounted = recount_stale(corpus, COUNTING_SECONDS)
     with corpus.reading() as session:
-        pilot, synthetic = session.execute(select(count_if(Call.pilot), count_if(Call.synthetic))).one()
-        return {"rounds": round_names(session), "pilot": pilot, "synthetic": synthetic, "uncounted": uncounted}
+        return {"rounds": round_names(session), "uncounted": uncounted}
 
 
 @routes.get("/api/dashboard/{part}", WIZARDS)
-def figures(visit: Visit, part: str, round: Words = "", pilot: bool = False, synthetic: bool = False) -> Any:
+def figures(visit: Visit, part: str, round: Words = "", pilot: bool = False) -> Any:
     if part not in PARTS:
         raise web.HTTPNotFound(text=f"The dashboard's parts are {', '.join(PARTS)}.")
-    return report(visit.console.corpus, Scope(round, pilot, synthetic), part)
+    return report(visit.console.corpus, Scope(round, pilot), part)
 
 
 @routes.get("/api/completion", ADMINS)

@@ -1,15 +1,19 @@
 """A wizard's WebSocket: live calls come down it, and key presses go up."""
 
 import asyncio
+import contextlib
 from typing import Annotated, Literal
 
 from aiohttp import WSCloseCode, web
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from sqlalchemy.exc import SQLAlchemyError
 
 from wozline.corpus import accounts
-from wozline.protocol.hub import COMMAND, Acted, Transfer
+from wozline.prompts.catalogue import PromptName
+from wozline.protocol.hub import COMMAND, Acted, PlayPrompt, Transfer
 from wozline.web.sockets import Allowance, accept, new_websocket
 from wozline.wizard_ui.hub import Desk, Hub
+from wozline.wizard_ui.routes.suggestions import log_choice
 from wozline.wizard_ui.routing import WIZARDS, Routes, Visit, csrf_token
 
 SIGNED_OUT = 4401
@@ -35,6 +39,7 @@ class Order(BaseModel):
     kind: Literal["take", "release", "transfer", "play", "repeat", "stop", "hang-up"]
     call: str
     prompt: str | None = None
+    suggested: PromptName | None = None  # what was on offer when the prompt was chosen
     to: str | None = None
 
 
@@ -77,6 +82,8 @@ def _obey(hub: Hub, desk: Desk, message: Beat | Watch | Order) -> None:
                 desk.tell("refused", error=f"{command.to} is not at a console.")
             else:
                 hub.command(command)
+            if isinstance(command, PlayPrompt):
+                log_choice(hub, command.call, desk.wizard, command.prompt, message.suggested)
 
 
 async def _close_when_signed_out(visit: Visit, desk: Desk) -> None:
@@ -86,7 +93,10 @@ async def _close_when_signed_out(visit: Visit, desk: Desk) -> None:
         user: accounts.User | None = visit.user
         while user and user.role in WIZARDS:
             await asyncio.sleep(_RECHECK_SECONDS)
-            user = await asyncio.to_thread(accounts.identify, visit.console.corpus, visit.token)
+            with contextlib.suppress(
+                SQLAlchemyError
+            ):  # A database that is away must not cost a wizard the call.
+                user = await asyncio.to_thread(accounts.identify, visit.console.corpus, visit.token)
         code = SIGNED_OUT
     finally:
         desk.socket.close(code)

@@ -19,6 +19,7 @@ from wozline.protocol.stub import ServerUnavailable
 from wozline.wizard_ui.console import Console
 from wozline.wizard_ui.recordings import send_wav
 from wozline.wizard_ui.routes.calls import CallId
+from wozline.wizard_ui.routes.suggestions import log_choice
 from wozline.wizard_ui.routing import EVERYONE, WIZARDS, Routes, Visit, read_body
 
 Words = Annotated[
@@ -32,6 +33,7 @@ routes = Routes()
 class Filled(BaseModel):
     prompt: PromptName
     slots: dict[str, Words] = {}
+    suggested: PromptName | None = None  # what was on offer when the prompt was chosen
 
 
 class Interpreted(BaseModel):
@@ -72,6 +74,7 @@ async def play_filled(visit: Visit, call: CallId, body: Filled) -> None:
     visit.console.hub.require_owner(call, visit.user.name)
     text, ulaw = await _voiced(visit.console, body)
     _speak(visit, Speak(call=call, wizard=visit.user.name, text=text, ulaw=ulaw, prompt=body.prompt))
+    log_choice(visit.console.hub, call, visit.user.name, body.prompt, body.suggested)
 
 
 @routes.post("/api/calls/{call}/replies", WIZARDS)

@@ -94,6 +94,8 @@ def upgrade() -> None:
         sa.Column("scenario", sa.String(), nullable=True),
         sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("outcome", sa.String(), nullable=True),
+        sa.Column("verdict", sa.String(), nullable=True),
+        sa.Column("score", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("round", sa.String(), nullable=True),
         sa.Column("pilot", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["round"], ["rounds.name"], name=op.f("fk_calls_round")),

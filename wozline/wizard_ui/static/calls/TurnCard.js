@@ -1,6 +1,7 @@
 import { clock, html, Icon, useComputed, useEffect, useRef } from "/web/ui.js";
 import { attempt, Button, playSound, sounding, useKeys, useSettled } from "../components/index.js";
 import { api, session } from "../shell/session.js";
+import { Meaning } from "./Meaning.js";
 import { TextField } from "./TextField.js";
 import { NOTE } from "./turn.js";
 
@@ -65,6 +66,7 @@ export function TurnCard({ call, turn, everyLanguage }) {
     <div class="card" onFocusIn=${select} onClick=${select}>
       ${field(turn.language, waiting)}
       ${translations.map((language) => field(language, turn.wording && "No translation yet"))}
+      <${Meaning} turn=${turn} />
       ${(selected || turn.shown(NOTE)) && field(NOTE, "A note on this turn")}
       ${selected && html`<${Actions} turn=${turn} gloss=${translations[0] ?? turn.language} card=${card} />`}
     </div>

@@ -11,10 +11,12 @@ export class Call {
   ringing = signal(false);
   consented = signal(false);
   scenario = signal(null); // the id of the caller's
+  request = signal(null); // as far as the automaton has got with it
   ending = signal(null);
   speaking = signal(false);
   playing = signal(null); // a prompt's entry
   waitingSince = signal(null);
+  hypotheses = signal(0); // how many have come
   missing = signal(0);
   noAudio = signal(false);
   lost = signal(false); // its client has left the hub
@@ -111,6 +113,9 @@ const FOLLOW = {
   state(call, { state }) {
     call.state.value = state;
   },
+  request(call, entry) {
+    call.request.value = entry;
+  },
   handled(call, entry) {
     call.handover = { ...entry, from: call.owner.value };
     call.owner.value = entry.wizard;
@@ -141,6 +146,7 @@ const FOLLOW = {
   },
   heard(call, { turn, hypothesis }) {
     if (call.turns.has(turn)) call.turns.get(turn).hypothesis.value = hypothesis;
+    call.hypotheses.value += 1;
   },
   unheard(call, { turn }) {
     if (call.turns.has(turn)) call.turns.get(turn).postponed.value = true;

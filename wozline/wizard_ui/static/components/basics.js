@@ -46,6 +46,16 @@ export function Page({ title, about, actions, error, children }) {
   </div>`;
 }
 
+/** Links to the places of one page. Each tab starts [place, title]. */
+export function Tabs({ label, page, tabs, current }) {
+  return html`<nav class="tabs" aria-label=${label}>
+    ${tabs.map(
+      ([place, title]) =>
+        html`<a href="#/${page}/${place}" aria-current=${place === current ? "page" : null}>${title}</a>`,
+    )}
+  </nav>`;
+}
+
 /** A column is { title, cell: (row) => content, class }, where the class may be "number" or "wide". */
 export function Table({ columns, rows, rowKey }) {
   return html`<div class="card table"><table>

@@ -27,11 +27,16 @@ export function useSettled(value, milliseconds = 250) {
   return settled;
 }
 
+/** `action` is that of the first rendering. */
+export function useEvery(milliseconds, action) {
+  useEffect(() => {
+    const timer = setInterval(action, milliseconds);
+    return () => clearInterval(timer);
+  }, [milliseconds]);
+}
+
 /** Renders its component again at this interval. */
 export function useNow(milliseconds) {
   const [, tick] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => tick((ticks) => ticks + 1), milliseconds);
-    return () => clearInterval(timer);
-  }, [milliseconds]);
+  useEvery(milliseconds, () => tick((ticks) => ticks + 1));
 }

@@ -1,10 +1,11 @@
-export { Badge, Button, Empty, Key, Notice, Page, Table } from "./basics.js";
+export { Badge, Button, Empty, Key, Notice, Page, Table, Tabs } from "./basics.js";
 export { Dialog } from "./Dialog.js";
 export { count, dateTime, languageName, percent } from "./format.js";
 export { Field, Form } from "./forms.js";
-export { useNow, useResource, useSettled } from "./hooks.js";
+export { useEvery, useNow, useResource, useSettled } from "./hooks.js";
 export { keepFocus, leaveField, useKeys } from "./keys.js";
 export { Meter } from "./Meter.js";
 export { playSound, sounding, stopSound } from "./sound.js";
 export { attempt, Toasts, toast } from "./toasts.js";
+export { LeavingDialog, leaveWhenAgreed, useUnsaved } from "./unsaved.js";
 export { useRecorder } from "./useRecorder.js";

@@ -1,7 +1,8 @@
 import { html, Icon, useEffect, useState } from "/web/ui.js";
 import { connect, inCall, ringing } from "../calls/desk.js";
-import { Notice, useResource } from "../components/index.js";
+import { LeavingDialog, Notice, useResource } from "../components/index.js";
 import { AccountDialog, WelcomeDialog } from "./AccountDialog.js";
+import { Alarms } from "./Alarms.js";
 import { CallBanner } from "./CallBanner.js";
 import { route } from "./route.js";
 import { justWelcomed, session } from "./session.js";
@@ -55,9 +56,11 @@ export function Shell() {
       </button>
     </nav>
     <main>
+      ${takesCalls && html`<${Alarms} />`}
       ${takesCalls && page.name !== "live" && html`<${CallBanner} />`}
       <${Outlet} key=${page.name} name=${page.name} path=${path} />
     </main>
+    <${LeavingDialog} />
     ${account && html`<${AccountDialog} onClose=${() => setAccount(false)} />`}
     ${justWelcomed.value && html`<${WelcomeDialog} onClose=${() => (justWelcomed.value = false)} />`}
   </div>`;

@@ -1,4 +1,5 @@
 import { signal } from "/web/ui.js";
+import { leaveWhenAgreed } from "../components/index.js";
 
 const read = () => location.hash.split("/").slice(1);
 
@@ -11,5 +12,8 @@ export function replaceRoute(...pieces) {
 }
 
 addEventListener("hashchange", () => {
-  route.value = read();
+  const wanted = read();
+  // The address stays that of the page on show, for as long as it asks about unsaved work.
+  history.replaceState(null, "", `#/${route.value.join("/")}`);
+  leaveWhenAgreed(() => replaceRoute(...wanted));
 });

@@ -14,7 +14,7 @@ const GROUPS = {
   ],
   Speaking: [
     ["Play a prompt", "a–z", "0–9"],
-    ["Play the likeliest", " "],
+    ["Play the suggestion", " "],
     ["Search, then play or preview", "/", "Enter", "Shift+Enter"],
     ["Stop", "Escape"],
     ["Repeat", "."],

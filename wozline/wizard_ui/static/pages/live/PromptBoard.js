@@ -2,17 +2,23 @@ import { html, Icon, useRef, useState } from "/web/ui.js";
 import { order } from "../../calls/desk.js";
 import { catalogue, preview } from "../../calls/prompts.js";
 import { attempt, Key, leaveField, toast, useKeys } from "../../components/index.js";
-import { session } from "../../shell/session.js";
-import { likelyNext, PLACES, search } from "./likely.js";
 import { refusal } from "./playing.js";
 import { SlotDialog } from "./SlotDialog.js";
+import { search } from "./search.js";
+import { PLACES, useSuggestions } from "./suggestions.js";
 import { Footer, Gloss, pointedAt, Tasks } from "./Tasks.js";
 
-function Shortlist({ call, found, chosen, onPlay }) {
-  const prompts =
-    found?.slice(0, PLACES) ??
-    likelyNext(call?.live ? call : null, catalogue.value, session.peek().study.wizard_language);
-  useKeys({ " ": () => (prompts[0] ? onPlay(prompts[0]) : false) });
+/** `offer` is a ref, in which the board finds the suggestion without being drawn again for each. */
+function Shortlist({ call, found, place: foundPlace, offer, onPlay }) {
+  const { likely, suggested } = useSuggestions(call);
+  offer.current = suggested?.name;
+  const prompts = found?.slice(0, PLACES) ?? likely;
+  const chosen = found ? foundPlace : prompts.indexOf(suggested);
+  function accept() {
+    if (suggested) return onPlay(suggested);
+    return call?.mine ? toast("There is no suggestion yet. Press a prompt's own key.") : false;
+  }
+  useKeys({ " ": accept });
   return html`<div class="shortlist" role="group" aria-label=${found ? "Prompts found" : "Likely next"}>
     ${prompts.map(
       (prompt, place) => html`<button key=${prompt.name} class="card" aria-current=${place === chosen}
@@ -34,13 +40,15 @@ export function PromptBoard({ call }) {
   const [chosen, choose] = useState(0);
   const [filling, fill] = useState(null);
   const input = useRef();
+  const offer = useRef();
   const found = query.trim() ? search(prompts, query) : null;
 
-  const listen = (prompt) => (prompt.slots.length ? fill(prompt) : attempt(() => preview(prompt)));
+  const listen = (prompt) => (prompt.slots.length ? fill({ prompt }) : attempt(() => preview(prompt)));
   function play(prompt) {
     if (refusal(call)) return toast(refusal(call));
-    if (prompt.slots.length) fill(prompt);
-    else order("play", call, { prompt: prompt.name });
+    const suggested = offer.current;
+    if (prompt.slots.length) fill({ prompt, suggested });
+    else order("play", call, { prompt: prompt.name, suggested });
   }
   function click(prompt) {
     (call?.live ? play : listen)(prompt);
@@ -74,9 +82,9 @@ export function PromptBoard({ call }) {
         <${Key} name="/" />
       </div>
     </header>
-    <${Shortlist} call=${call} found=${found} chosen=${chosen} onPlay=${click} />
+    <${Shortlist} call=${call} found=${found} place=${chosen} offer=${offer} onPlay=${click} />
     <${Tasks} call=${call} found=${found} onPlay=${click} onPreview=${listen} />
     <${Footer} />
-    ${filling && html`<${SlotDialog} prompt=${filling} call=${call} onClose=${() => fill(null)} />`}
+    ${filling && html`<${SlotDialog} ...${filling} call=${call} onClose=${() => fill(null)} />`}
   </section>`;
 }

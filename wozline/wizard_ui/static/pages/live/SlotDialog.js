@@ -4,13 +4,13 @@ import { attempt, Button, Dialog, Field, Form, languageName } from "../../compon
 import { api, session } from "../../shell/session.js";
 import { refusal } from "./playing.js";
 
-export function SlotDialog({ prompt, call, onClose }) {
+export function SlotDialog({ prompt, suggested, call, onClose }) {
   const { language } = session.peek().study;
   const form = useRef();
   const listen = () => attempt(() => preview(prompt, Object.fromEntries(new FormData(form.current))));
   async function say(slots) {
     if (refusal(call)) return preview(prompt, slots);
-    await api("POST", `/calls/${call.id}/prompts`, { prompt: prompt.name, slots });
+    await api("POST", `/calls/${call.id}/prompts`, { prompt: prompt.name, slots, suggested });
     onClose();
   }
   function onKeyDown(event) {

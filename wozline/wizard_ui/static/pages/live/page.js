@@ -3,6 +3,7 @@ import { Conversation } from "../../calls/Conversation.js";
 import { link, presence, shown } from "../../calls/desk.js";
 import { catalogue, loadPrompts } from "../../calls/prompts.js";
 import { ScenarioPanel } from "../../calls/ScenarioPanel.js";
+import { RequestSoFar } from "../../calls/Understood.js";
 import { attempt, keepFocus, Notice, useKeys } from "../../components/index.js";
 import { session } from "../../shell/session.js";
 import { CallBar } from "./CallBar.js";
@@ -29,6 +30,7 @@ function OpenCall({ call }) {
   return html`
     <${CallBar} call=${call} />
     <${ScenarioPanel} call=${call} />
+    <${RequestSoFar} call=${call} />
     <${Conversation} call=${call} />
     <${Floor} call=${call} />
     ${study.wizard_language !== study.language && html`<${Interpreter} call=${call} />`}`;

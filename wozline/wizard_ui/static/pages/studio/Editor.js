@@ -1,6 +1,15 @@
 import { html, useState } from "/web/ui.js";
 import { byTask, catalogue, findPrompt, loadPrompts } from "../../calls/prompts.js";
-import { Button, Dialog, Field, Form, languageName, Notice, toast } from "../../components/index.js";
+import {
+  Button,
+  Dialog,
+  Field,
+  Form,
+  languageName,
+  Notice,
+  toast,
+  useUnsaved,
+} from "../../components/index.js";
 import { replaceRoute } from "../../shell/route.js";
 import { api, session } from "../../shell/session.js";
 import { Takes } from "./Takes.js";
@@ -28,6 +37,8 @@ export function Editor({ prompt }) {
   const [text, setText] = useState(start.text);
   const [take, setTake] = useState(null);
   const [removing, setRemoving] = useState(false);
+  const [edited, setEdited] = useState(false);
+  useUnsaved(edited || take !== null);
   const hasSlots = /\{\w+\}/.test(text);
 
   async function save({ name = start.name, gloss, task, hotkey, following }) {
@@ -49,11 +60,12 @@ export function Editor({ prompt }) {
     await loadPrompts();
     setStart(findPrompt(name));
     setTake(null);
+    setEdited(false);
     replaceRoute("studio", name);
     toast("Saved. The next call will use it.");
   }
 
-  return html`<${Form} onSubmit=${save}>
+  return html`<${Form} onSubmit=${save} onInput=${({ target }) => target.type !== "file" && setEdited(true)}>
     <h2>${prompt ? prompt.name : "New prompt"}</h2>
     ${
       !prompt &&

@@ -10,6 +10,7 @@ import {
   stopSound,
   useRecorder,
   useResource,
+  useUnsaved,
 } from "../../components/index.js";
 import { api } from "../../shell/session.js";
 
@@ -46,6 +47,7 @@ export function Takes({ prompt, text, take, onTake }) {
   const saved = useResource(() => savedSamples(prompt), [prompt.version]).data;
   const samples = useMemo(() => (take ? decode(take) : saved), [take, saved]);
   const recording = recorder.state.value === "recording";
+  useUnsaved(recording || busy);
 
   function play(ulaw) {
     stopSound();

@@ -1,0 +1,57 @@
+"""Retakes docs/console.png during a SIP call to the starter study. The caller is Festival's Italian voice.
+
+Usage: python -m scripts.screenshot [FILE]
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect
+
+from tests.rig.browser import Tabs, chromium
+from tests.rig.station import Station, StationCall
+from wozline.audio import g711
+from wozline.audio.files import read_audio
+
+PICTURE = Path(__file__).parents[1] / "docs" / "console.png"
+FIRST = "Buongiorno, vorrei prenotare una camera doppia con vista sul mare."
+SECOND = "Arriviamo il dieci maggio."
+_PATIENCE = 120_000  # milliseconds
+
+
+def voiced(text: str, folder: Path) -> bytes:
+    command = ["text2wave", "-eval", "(voice_pc_diphone)", "-o", str(folder / "turn.wav")]
+    subprocess.run(command, input=text.encode("latin-1"), check=True)
+    return g711.encode(read_audio(folder / "turn.wav"))
+
+
+def say(page: Page, call: StationCall, speech: bytes, turn: int) -> None:
+    call.say(speech)
+    expect(page.get_by_role("group", name=f"Meaning of turn {turn}")).to_be_visible(timeout=_PATIENCE)
+    expect(page.get_by_role("button", name="Space")).to_be_visible()
+
+
+def photograph(folder: Path, picture: Path) -> None:
+    first, second = (voiced(text, folder) for text in (FIRST, SECOND))
+    with Station(folder / "study") as station, chromium() as browser:
+        station.start()
+        page = Tabs(browser).sign_in(station.study, "admin", "admin")
+        call = station.dial()
+        page.get_by_role("button", name="Take call").click()
+        call.consent()
+        call.wait_until_prompted("request")
+        say(page, call, first, 1)
+        page.keyboard.press("a")
+        page.keyboard.press("=")
+        call.wait_until_prompted("which-dates")
+        say(page, call, second, 2)
+        page.mouse.move(0, 0)
+        page.screenshot(path=picture)
+        call.hang_up()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        photograph(Path(scratch), Path(sys.argv[1]) if sys.argv[1:] else PICTURE)

@@ -1,0 +1,1 @@
+"""Which prompts a wizard is likely to want next."""
