@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from wozline.config.study import load_study
+from wozline.dialog.repertoire import fragments_of
 from wozline.dialog.script import load_script
 from wozline.errors import WozlineError
+from wozline.operations.simulation.wording import check_callers
 from wozline.prompts.catalogue import load_catalogue
 from wozline.study import sheets
 from wozline.translation import material
@@ -30,7 +32,9 @@ def find_faults(folder: Path) -> list[str]:
     if not (folder / "study.toml").exists():
         return faults
     catalogue = attempt(lambda: load_catalogue(folder))
-    attempt(lambda: load_script(folder, catalogue.audio if catalogue else None))
+    if script := attempt(lambda: load_script(folder, catalogue.audio if catalogue else None)):
+        attempt(lambda: fragments_of(folder, script))
+        attempt(lambda: check_callers(folder, script))
     if study:
         for address in (study.sip, study.phone, study.console, study.server):
             attempt(partial(address.tls, folder))
