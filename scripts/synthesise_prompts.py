@@ -1,50 +1,25 @@
-"""Makes the missing audio files of a prompts.toml with a Festival or a Piper voice.
+"""Makes a starter study's missing prompts and fragments, in synthetic speech.
 
-usage: python scripts/synthesise_prompts.py FOLDER VOICE
-The starters': wozline/prompts/hotel lp_diphone, and wozline/prompts/trains en_US-ljspeech-medium
+usage: python scripts/synthesise_prompts.py STARTER VOICE
+The voices in use: hotel lp_diphone (Festival), and trains en_US-ljspeech-medium (Piper)
 """
 
-import functools
-import subprocess
 import sys
-import tempfile
 import tomllib
-from pathlib import Path
 
-import numpy as np
-import soundfile
-
-from wozline.audio import g711
-from wozline.audio.files import read_audio
-from wozline.audio.g711 import RATE, Samples
-from wozline.config.voices import Voice, VoiceSettings
-from wozline.server.voices import Voices
-
-
-@functools.cache
-def piper(voice: str) -> Voices:
-    return Voices(VoiceSettings({"und": Voice(piper=voice)}), Path())
-
-
-def synthesise(text: str, voice: str) -> Samples:
-    if "-" in voice:
-        return g711.decode(piper(voice).speak(text, "und"))
-    with tempfile.NamedTemporaryFile(suffix=".wav") as wav:
-        command = ["text2wave", "-eval", f"(voice_{voice})", "-o", wav.name]
-        subprocess.run(command, input=text.encode("latin-1"), check=True)
-        return read_audio(Path(wav.name))
-
-
-def speak(text: str, voice: str, path: Path) -> None:
-    samples = synthesise(text, voice).astype(np.float32)
-    samples /= np.abs(samples).max()
-    loud = np.flatnonzero(np.abs(samples) > 0.02)
-    margin = RATE // 50
-    soundfile.write(path, 0.5 * samples[max(0, loud[0] - margin) : loud[-1] + 3 * margin], RATE, "PCM_16")
-
+from wozline.config import voices
+from wozline.dialog.script import load_script
+from wozline.operations.starters import STARTERS
+from wozline.operations.voicing import Voice
+from wozline.prompts.fragments import missing_fragments
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    for prompt in tomllib.loads((folder / "prompts.toml").read_text("utf-8"))["prompts"].values():
-        if "audio" in prompt and not (folder / prompt["audio"]).exists():
-            speak(prompt["text"], sys.argv[2], folder / prompt["audio"])
+    _, starter, name = sys.argv
+    folder = STARTERS / "prompts" / starter
+    prompts = tomllib.loads((folder / "prompts.toml").read_text("utf-8"))["prompts"].values()
+    texts = {folder / prompt["audio"]: prompt["text"] for prompt in prompts if "audio" in prompt}
+    if requests := load_script(STARTERS / "config" / starter, None).requests:
+        texts |= missing_fragments(folder, requests.fragments)
+    piper = voices.VoiceSettings({"und": voices.Voice(piper=name)})
+    voice = Voice(None if "-" in name else name, "und", piper, folder)
+    voice.record({path: text for path, text in texts.items() if not path.exists()})

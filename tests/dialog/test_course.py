@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.dialog.test_machine import HAPPENINGS, SCRIPT, speak
+from tests.dialog.test_machine import HAPPENINGS, SCRIPT, TODAY, speak
 from wozline.config.lines import CallSettings
 from wozline.dialog.course import Course, Guest, Listed
 from wozline.dialog.events import (
@@ -34,7 +34,7 @@ GUEST = Guest("123456789")
 
 
 def consenting(caller, script=SCRIPT, staffed=False):
-    course = Course(script, CallSettings(), caller, staffed)
+    course = Course(script, CallSettings(), caller, TODAY, staffed)
     course.handle(Answered(at=0))
     return course, course.handle(Pressed("1", at=1))
 
@@ -117,7 +117,7 @@ def test_a_slow_typist_is_waited_for_and_a_slow_check_is_covered():
 
 
 def test_only_the_openings_own_keys_are_logged_before_admission():
-    course = Course(SCRIPT, CallSettings(), Listed())
+    course = Course(SCRIPT, CallSettings(), Listed(), TODAY)
     assert [course.may_log(key) for key in "127"] == [True, True, False]
     press(course, "1")
     assert not course.may_log("1")

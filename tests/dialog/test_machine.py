@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -32,10 +34,11 @@ from wozline.dialog.script import load_script
 from wozline.operations.starters import STARTERS
 
 SCRIPT = load_script(STARTERS / "config" / "hotel", None)
+TODAY = date(2027, 1, 4)
 
 
 def answered(staffed=False, **limits):
-    dialog = Dialog(SCRIPT, CallSettings(**limits), staffed)
+    dialog = Dialog(SCRIPT, CallSettings(**limits), TODAY, staffed)
     dialog.handle(Answered(at=0))
     return dialog
 
@@ -89,10 +92,10 @@ def test_a_request_is_accepted_and_no_thanks_closes_the_call(dialog):
 
 @pytest.mark.parametrize(
     ("text", "state"),
-    [("No, vorrei anche un taxi.", "accept"), ("Sì, grazie.", "go-on"), ("È tutto", "goodbye")],
+    [("No, vorrei anche un taxi.", None), ("Sì, grazie.", "go-on"), ("È tutto", "goodbye")],
 )
 def test_only_a_turn_made_of_closing_phrases_closes(text, state):
-    assert SCRIPT.states["anything-else"].after_turn(text) == state
+    assert SCRIPT.states["anything-else"].after_phrases(text) == state
 
 
 @pytest.mark.parametrize(("text", "confidence"), [("", 0), ("boh", 0.1)])

@@ -27,7 +27,7 @@ def udp_socket(host):
 
 
 def header(message, name):
-    return re.search(rf"^{name}: *(.*?)\r$", message, re.M | re.I)[1]
+    return re.search(rf"^{name}: *(.*?)\r$", message, re.MULTILINE | re.IGNORECASE)[1]
 
 
 class Caller:
@@ -77,7 +77,7 @@ class Caller:
         self._to = header(response, "To")
         if response.startswith("SIP/2.0 200"):
             self._target = re.search(r"<(.*?)>", header(response, "Contact"))[1]
-            routes = re.findall(r"^Record-Route: *(.*?)\r$", response, re.M | re.I)
+            routes = re.findall(r"^Record-Route: *(.*?)\r$", response, re.MULTILINE | re.IGNORECASE)
             self._routes = self._routes or "".join(f"Route: {route}\r\n" for route in reversed(routes))
             self._branch = secrets.token_hex(6)
         self._send("ACK")
@@ -146,7 +146,7 @@ class Caller:
             if message.startswith("SIP/2.0"):
                 self._responses.put(message)
             elif not message.startswith("ACK"):
-                echoed = "".join(re.findall(r"^(?:Via|From|To|Call-ID|CSeq):.*\n", message, re.M))
+                echoed = "".join(re.findall(r"^(?:Via|From|To|Call-ID|CSeq):.*\n", message, re.MULTILINE))
                 self._sip.sendto(f"SIP/2.0 200 OK\r\n{echoed}Content-Length: 0\r\n\r\n".encode(), source)
                 if message.startswith("BYE"):
                     self._end()

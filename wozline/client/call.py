@@ -4,7 +4,6 @@ import asyncio
 from datetime import UTC, datetime
 
 from wozline.audio.endpointing import Onset
-from wozline.audio.g711 import RATE, SILENCE
 from wozline.client.hearing import Hearing
 from wozline.client.identifying import Identifying
 from wozline.client.journal import Journal
@@ -17,12 +16,10 @@ from wozline.corpus.recording import Recording
 from wozline.dialog import events
 from wozline.dialog.course import Course
 from wozline.dialog.repertoire import Repertoire
-from wozline.dialog.script import number_prompt
 from wozline.protocol import entries, hub
 
 _TICK = 0.02
 _LINGER_SECONDS = 0.3  # lets the caller's jitter buffer play the last word out
-_DICTATION_PAUSE = SILENCE * (RATE * 4 // 10)
 
 
 class Call:
@@ -39,6 +36,7 @@ class Call:
         staffed = study.is_staffed(started_at)
         self.id = id
         self.catalogue = repertoire.catalogue
+        self._repertoire = repertoire
         self._connection = connection
         self._hub = services.hub
         self._holding_prompt = repertoire.script.trouble.slow
@@ -48,7 +46,10 @@ class Call:
         self._identifying = Identifying(
             services.roster, connection, repertoire.script, self._media, self.journal, self._handle
         )
-        self._dialog = Course(repertoire.script, study.calls, self._identifying.caller, staffed)
+        today = started_at.astimezone().date()
+        self._dialog = Course(repertoire.script, study.calls, self._identifying.caller, today, staffed)
+        self._max_seconds = study.calls.max_seconds
+        self._held = False
         self.hearing = Hearing(services, self._media, self.journal, self._handle)
         self._speaking = Speaking(self._media, self.journal)
         self._line_watch = LineWatch(self._media, self.journal, services.hub)
@@ -63,6 +64,7 @@ class Call:
                 language=study.language,
                 staffed=staffed,
                 synthetic=connection.synthetic,
+                tag=connection.tag,
             )
         )
 
@@ -96,7 +98,7 @@ class Call:
             case hub.Release():
                 self._handle(events.WizardLeft(command.reason, at=at))
             case hub.PlayPrompt() if command.prompt in self.catalogue.audio:
-                self._offer(self._recorded(command.prompt))
+                self._offer(self._recorded(events.Play(command.prompt)))
             case hub.Speak() if command.ulaw:
                 self._offer(Utterance(command.prompt, command.text, command.ulaw, command.reply))
             case hub.Repeat() if self._last_said:
@@ -119,7 +121,11 @@ class Call:
         await asyncio.sleep(_TICK - asyncio.get_running_loop().time() % _TICK)
         self._follow(self._media.step())
         at = self._media.now
-        self._handle(events.CallerHungUp(at=at) if self._connection.closed else events.Tick(at=at))
+        was_held, self._held = self._held, self._connection.held and at < self._max_seconds
+        if self._connection.closed:
+            self._handle(events.CallerHungUp(at=at))
+        elif not self._held:
+            self._handle(events.Resumed(at=at) if was_held else events.Tick(at=at))
         self._line_watch.look(at)
 
     def _follow(self, step: Step) -> None:
@@ -145,13 +151,15 @@ class Call:
         for action in self._dialog.handle(event):
             match action:
                 case events.Play():
-                    self._say(self._recorded(action.prompt, action.numbers), None, action.answers)
+                    self._say(self._recorded(action), None, action.answers)
                 case events.PlayForWizard() if wizards_choice:
                     self._say(wizards_choice, self._dialog.wizard, action.answers)
                 case events.Stop():
                     self._speaking.stop()
                 case events.Enter():
                     self.journal.add(entries.StateEntered(at=event.at, state=action.state))
+                case events.Note():
+                    self.journal.add(entries.Enquired(at=event.at, **action.standing.model_dump()))
                 case events.TakeConsent():
                     wording = self.catalogue.prompts[action.prompt].text
                     version = self._consent.version_of(wording)
@@ -171,17 +179,8 @@ class Call:
                 case events.Close():
                     self._ending = action.ending
 
-    def _recorded(self, prompt: str, numbers: tuple[int, ...] = ()) -> Utterance:
-        """A number that has no prompt of its own is read digit by digit."""
-        audio = self.catalogue.audio
-        names = [prompt]
-        for number in numbers:
-            names += (
-                [number_prompt(number)] if number_prompt(number) in audio else map(number_prompt, str(number))
-            )
-        return Utterance(
-            prompt, self.catalogue.prompts[prompt].text, _DICTATION_PAUSE.join(map(audio.__getitem__, names))
-        )
+    def _recorded(self, play: events.Play) -> Utterance:
+        return Utterance(play.prompt, self._repertoire.text(play), self._repertoire.audio(play))
 
     def _offer(self, wizards_choice: Utterance) -> None:
         self._handle(events.WizardPlayed(wizards_choice.prompt, at=self._media.now), wizards_choice)

@@ -75,7 +75,7 @@ class Hearing:
             self._tell(events.SpeechEnded(turn.number, span.too_long, at=at))
 
     def hear(self, turn: int, hypothesis: Hypothesis) -> None:
-        self._tell(events.Recognised(turn, hypothesis.text, hypothesis.confidence, at=self._media.now))
+        self._tell(events.Recognised.of(turn, hypothesis, at=self._media.now))
         self._tasks.start(self._log(turn, hypothesis))
 
     async def finish(self) -> None:

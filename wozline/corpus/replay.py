@@ -11,7 +11,9 @@ from wozline.corpus.ledger import erased_ids
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
 from wozline.corpus.tables.calls import Answer, Call, Event, Round, Turn
+from wozline.corpus.tables.scenarios import Scenario
 from wozline.corpus.tables.speakers import Speaker
+from wozline.corpus.verdicts import score_call
 from wozline.protocol import entries
 
 
@@ -46,7 +48,7 @@ def replay(corpus: Corpus, call_id: str, *, final: bool = False) -> None:
 
 
 def _open(session: Session, call_id: str, opened: entries.Opened) -> Call:
-    call = Call(id=call_id, replayed=0, **opened.model_dump(exclude={"kind", "at", "staffed"}))
+    call = Call(id=call_id, replayed=0, **opened.model_dump(exclude={"kind", "at", "staffed", "tag"}))
     begun = select(Round).where(Round.started_at <= opened.started_at)
     if current := session.scalar(begun.order_by(Round.started_at.desc()).limit(1)):
         call.round, call.pilot = current.name, current.pilot
@@ -94,6 +96,8 @@ def _apply(session: Session, call: Call, entry: entries.Entry) -> None:
                 turn.mode = "assisted" if entry.wizard else "auto"
         case entries.Closed():
             call.ending, call.seconds = entry.ending, entry.at
+            if call.scenario and (scenario := session.get(Scenario, call.scenario)):
+                score_call(session, call, scenario.task, scenario.slots)
             finished = "no-consent" if call.consented_at is None else "completed"
             call.status = entry.ending if entry.ending in ("interrupted", "no-code") else finished
     if call.status == "live":

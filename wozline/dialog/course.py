@@ -1,6 +1,7 @@
 """A call from end to end: consent, the caller's code, the conversation, the farewell."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from wozline.config.lines import CallSettings
 from wozline.dialog import events
@@ -27,12 +28,17 @@ class Course:
     """Gives the floor to the dialog, or to an aside before or after it."""
 
     def __init__(
-        self, script: Script, settings: CallSettings, caller: Guest | Listed, staffed: bool = False
+        self,
+        script: Script,
+        settings: CallSettings,
+        caller: Guest | Listed,
+        today: date,
+        staffed: bool = False,
     ) -> None:
         self._script = script
         self._settings = settings
         self._caller = caller
-        self._dialog = Dialog(script, settings, staffed)
+        self._dialog = Dialog(script, settings, today, staffed)
         self.admitted = False
         self.closed = False
         self._aside: Aside | None = None
@@ -112,6 +118,8 @@ class Course:
         match event:
             case events.PromptFinished() if self._playing:
                 self._playing, self._quiet_since = False, at
+            case events.Resumed():
+                self._quiet_since = at
             case events.Pressed():
                 if actions := self._track(aside.press(event.key)):
                     self._quiet_since = at

@@ -1,9 +1,10 @@
 """What goes into the state machine, and what comes out."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
-from wozline.protocol.entries import Ending, Handover
+from wozline.protocol.entries import Ending, Handover, RequestState
+from wozline.protocol.hypothesis import Hypothesis, Meaning, Word
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,10 @@ class PromptFinished(Event):
 
 class SpeechStarted(Event):
     pass
+
+
+class Resumed(Event):
+    """The caller had the call on hold. No ticks came meanwhile."""
 
 
 class CallerHungUp(Event):
@@ -66,6 +71,13 @@ class Recognised(Event):
     turn: int
     text: str
     confidence: float
+    meaning: Meaning | None = None
+    words: tuple[Word, ...] = ()
+
+    @classmethod
+    def of(cls, turn: int, heard: Hypothesis, at: float) -> Self:
+        words = heard.transcripts[0].words if heard.transcripts else ()
+        return cls(turn, heard.text, heard.confidence, heard.meaning, words, at=at)
 
 
 @dataclass(frozen=True)
@@ -106,6 +118,7 @@ class Play:
     prompt: str
     answers: int | None = None
     numbers: tuple[int, ...] = ()  # read out after it
+    pieces: tuple[str, ...] = ()  # if given, these are joined and played under the prompt's name
 
 
 @dataclass(frozen=True)
@@ -123,6 +136,11 @@ class Stop:
 @dataclass(frozen=True)
 class Enter:
     state: str
+
+
+@dataclass(frozen=True)
+class Note:
+    standing: RequestState
 
 
 @dataclass(frozen=True)
@@ -165,5 +183,16 @@ class Close:
 
 
 Action = (
-    Play | PlayForWizard | Stop | Enter | TakeConsent | Identify | Admit | Finish | Score | HandOver | Close
+    Play
+    | PlayForWizard
+    | Stop
+    | Enter
+    | Note
+    | TakeConsent
+    | Identify
+    | Admit
+    | Finish
+    | Score
+    | HandOver
+    | Close
 )

@@ -1,6 +1,7 @@
 """The state machine of the conversation: events and time in, actions out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 from wozline.config.lines import CallSettings
 from wozline.dialog import events
@@ -10,11 +11,15 @@ from wozline.dialog.events import (
     Enter,
     Event,
     HandOver,
+    Note,
     Play,
     PlayForWizard,
     Stop,
     TakeConsent,
 )
+from wozline.dialog.requests.desk import Desk
+from wozline.dialog.requests.enquiry import Enquiry, Move
+from wozline.dialog.requests.wording import Pieces, named
 from wozline.dialog.script import Script, State
 from wozline.protocol.entries import Ending, Handover
 
@@ -23,18 +28,17 @@ LAST_WORDS_SECONDS = 60  # past the time limit, not even a closing prompt keeps 
 
 @dataclass
 class _Waiting:
-    """A turn that has had no answer yet."""
+    """The turns that have had no answer yet."""
 
-    turn: int
+    turn: int  # the last of them
     since: float
-    text: str = ""
-    confidence: float | None = None
+    heard: dict[int, events.Recognised | None] = field(default_factory=dict)
     server_away: bool = False
     holds: int = 0
 
 
 class Dialog:
-    def __init__(self, script: Script, settings: CallSettings, staffed: bool = False) -> None:
+    def __init__(self, script: Script, settings: CallSettings, today: date, staffed: bool = False) -> None:
         self._script = script
         self._settings = settings
         self.state = script.start
@@ -54,6 +58,8 @@ class Dialog:
         self._retries = 0
         self._ending: Ending | None = None  # close as soon as the prompt is over
         self._actions: list[Action] = []
+        self._last_played: Play | None = None
+        self._desk = script.requests and Desk(script, script.requests, settings.min_confidence, today)
 
     def handle(self, event: Event) -> list[Action]:
         self._actions = []
@@ -78,6 +84,10 @@ class Dialog:
     def _current(self) -> State:
         return self._script.states[self.state]
 
+    @property
+    def _asking(self) -> Enquiry | None:
+        return self._desk.asking if self._desk and self._current.requests else None
+
     def _note(self, event: Event) -> None:
         waiting = self._waiting
         match event:
@@ -95,19 +105,27 @@ class Dialog:
             case events.TurnedAway():
                 self._resume((self._script.code or self._script.trouble).give_up)
             case events.Pressed():
-                self._press(event.key)
+                self._press(event.key, event.at)
+            case events.Resumed():
+                self._quiet_since = self._wizard_active_at = event.at
+                if self._last_played and not (waiting or self._after_admission or self.wizard):
+                    self._playing = True
+                    self._actions.append(self._last_played)
             case events.SpeechStarted():
                 self._speaking = True
                 self._barge_in()
             case events.SpeechEnded():
                 self._speaking, self._quiet_since, self._wizard_active_at = False, event.at, event.at
-                self._waiting = _Waiting(event.turn, event.at)
+                self._waiting = _Waiting(event.turn, event.at, waiting.heard if waiting else {})
+                self._waiting.heard[event.turn] = None
                 if event.too_long and not self.wizard:
                     self._retry(self._script.trouble.too_long)
                     self._firm = True
-            case events.Recognised() if waiting and waiting.turn == event.turn:
-                waiting.text, waiting.confidence = event.text, event.confidence
-            case events.NotRecognised() if waiting and waiting.turn == event.turn:
+            case events.Recognised() if waiting and event.turn in waiting.heard:
+                waiting.heard[event.turn] = event
+            case events.Recognised() if self._desk:
+                self._desk.overhear_late(event)
+            case events.NotRecognised() if waiting and event.turn in waiting.heard:
                 waiting.server_away = True
             case events.WizardTook() if not self.wizard or event.reason == "transferred":
                 self._wizard_active_at = event.at
@@ -149,7 +167,9 @@ class Dialog:
         elif self._waiting and self._current.speech:
             self._answer(self._waiting, at)
         elif at - self._quiet_since >= self._settings.silence_seconds:
-            if self._current.silence:
+            if self._desk and self._asking:
+                self._make(self._desk.time_out())
+            elif self._current.silence:
                 self._enter(self._current.silence)
             else:
                 self._retry(self._script.trouble.silence)
@@ -164,15 +184,27 @@ class Dialog:
             self._hold(self._waiting, at)
 
     def _answer(self, waiting: _Waiting, at: float) -> None:
-        if waiting.confidence is not None:
-            if not waiting.text or waiting.confidence < self._settings.min_confidence:
-                self._retry(self._script.trouble.unclear)
-                return
-        elif not waiting.server_away and at - waiting.since < self._settings.recognition_seconds:
+        state, last = self._current, waiting.heard[waiting.turn]
+        desk = self._desk if state.requests else None
+        late = waiting.server_away or at - waiting.since >= self._settings.recognition_seconds
+        if not late and not (all(waiting.heard.values()) if desk else last):
             self._hold(waiting, at)
-            return
-        # A turn that the server has not judged is accepted: it is recorded, and will be recognised later.
-        self._enter(self._current.after_turn(waiting.text) or self.state)
+        elif desk and (move := desk.hear(state, list(waiting.heard.values()))):
+            self._make(move)
+        elif last and (not last.text or last.confidence < self._settings.min_confidence):
+            self._retry(self._script.trouble.unclear)
+        else:
+            # A turn that the server has not judged is accepted: it is recorded, and will be recognised later.
+            self._enter(state.after_phrases(last.text if last else "") or state.speech or self.state)
+
+    def _make(self, move: Move) -> None:
+        if move.standing:
+            self._actions.append(Note(move.standing))
+        if move.state:
+            self._enter(move.state, move.pieces)
+        else:
+            self._retries = 0
+            self._play(move.prompt or self._current.prompt, move.pieces)
 
     def _hold(self, waiting: _Waiting, at: float) -> None:
         if at - self._quiet_since >= self._settings.hold_seconds * (2 if waiting.holds else 1):
@@ -180,9 +212,18 @@ class Dialog:
             self._playing, self._firm = True, False
             self._actions.append(Play(self._script.trouble.slow))
 
-    def _press(self, key: str) -> None:
+    def _press(self, key: str, at: float) -> None:
         state = self._current
-        if key in state.keys and not (self.wizard and self._admitted):
+        if self.wizard and self._admitted:
+            return
+        if self._desk and (enquiry := self._asking):
+            if move := self._desk.press(key):
+                self._make(move)
+            elif enquiry.keying:
+                self._quiet_since = at
+                if self._playing:
+                    self._stop()
+        elif key in state.keys:
             if key == state.consent and not self.consented:
                 self.consented, self._playing, self._after_admission = True, False, state.keys[key]
                 self._actions.append(TakeConsent(state.prompt))
@@ -211,6 +252,8 @@ class Dialog:
         self._move(next(listening, self._open_state()))
         self._playing, self._firm = True, False
         holding = prompt == self._script.trouble.slow
+        if self._desk and not holding:
+            self._desk.follow_wizard(self._waiting.heard if self._waiting else {}, prompt)
         self._actions.append(PlayForWizard(None if holding else self._answered()))
 
     def _open_state(self) -> str:
@@ -226,19 +269,20 @@ class Dialog:
         else:
             self._play(self._current.again or prompt)
 
-    def _enter(self, name: str) -> None:
+    def _enter(self, name: str, lead: Pieces = ()) -> None:
         self.state, self._retries = name, 0
         self._actions.append(Enter(name))
-        self._play(self._current.prompt)
+        self._play(self._current.prompt, lead and lead + named(self._current.prompt))
 
     def _move(self, name: str) -> None:
         if name != self.state:
             self.state, self._retries = name, 0
             self._actions.append(Enter(name))
 
-    def _play(self, prompt: str) -> None:
+    def _play(self, prompt: str, pieces: Pieces = ()) -> None:
         self._playing, self._firm = True, False
-        self._actions.append(Play(prompt, self._answered()))
+        self._last_played = Play(prompt, pieces=() if pieces == named(prompt) else pieces)
+        self._actions.append(replace(self._last_played, answers=self._answered()))
 
     def _answered(self) -> int | None:
         waiting, self._waiting = self._waiting, None
@@ -250,6 +294,8 @@ class Dialog:
 
     def _hand_over(self, wizard: str | None, reason: Handover) -> None:
         self.wizard, self._ringing = wizard, False
+        if self._desk and not wizard:
+            self._desk.take_over()
         self._actions.append(HandOver(wizard, reason))
 
     def _close(self, ending: Ending) -> None:

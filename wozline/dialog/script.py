@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, PrivateAttr, StringConstraints
 
 from wozline.config.section import Section, read_toml
+from wozline.dialog.requests.forms import Value
+from wozline.dialog.requests.loading import Requests, load_requests
 from wozline.errors import WozlineError, did_you_mean
 
 Key = Annotated[str, StringConstraints(pattern=r"^[0-9*#]$")]
@@ -23,6 +25,8 @@ class State(Section):
     next: str | None = None
     speech: str | None = None
     phrases: dict[str, tuple[str, ...]] = {}
+    requests: bool = False  # a turn that is understood is taken up, by requests.toml
+    answers: dict[Literal["yes", "no", "done"], str] = {}
     keys: dict[Key, str] = {}
     consent: Key | None = None
     silence: str | None = None
@@ -32,19 +36,16 @@ class State(Section):
 
     @property
     def exits(self) -> list[str]:
-        return [
-            name
-            for name in (self.next, self.speech, self.silence, *self.phrases, *self.keys.values())
-            if name
-        ]
+        replies = (*self.phrases, *self.answers.values(), *self.keys.values())
+        return [name for name in (self.next, self.speech, self.silence, *replies) if name]
 
-    def after_turn(self, text: str) -> str | None:
+    def after_phrases(self, text: str) -> str | None:
         for target, phrases in self.phrases.items():
             # Longest first and without backtracking, so that any text is judged in linear time.
             choices = "|".join(sorted(map(_words, phrases), key=len, reverse=True))
             if text and re.fullmatch(f"(?>{choices})++", _words(text)):
                 return target
-        return self.speech
+        return None
 
 
 class Trouble(Section):
@@ -79,10 +80,28 @@ def number_prompt(number: int | str) -> str:
 class Script(Section):
     start: str
     time_up: str
+    plain: bool = False
     trouble: Trouble
     code: CodePrompts | None = None
     farewell: FarewellPrompts = FarewellPrompts()
     states: dict[str, State]
+    _requests: Requests | None = PrivateAttr(None)
+
+    @property
+    def requests(self) -> Requests | None:
+        """None in a plain dialog."""
+        return self._requests
+
+    def next_question(self, call_type: str, concepts: Mapping[str, Value]) -> str | None:
+        """The prompt that the automaton would ask next, knowing those concepts' values."""
+        if self._requests is None or not (kind := self._requests.forms.types.get(call_type)):
+            return None
+        slots = self._requests.forms.slots
+        named = (name for name in kind.slots if not slots[name].like and slots[name].concept in concepts)
+        values = {name: concepts[str(slots[name].concept)] for name in named}
+        if not (form := next((form for form in kind.forms.values() if form.fits(values, ())), None)):
+            return kind.which
+        return next((form.ask.get(name, slots[name].ask) for name in form.needs if name not in values), None)
 
     @property
     def closings(self) -> dict[str, str]:
@@ -108,13 +127,28 @@ def load_script(folder: Path, prompts: Collection[str] | None) -> Script:
         *_eavesdropping(script),
     ]
     if prompts is not None:
-        faults += _unknown_prompts(script, prompts)
+        faults += _unknown_prompts(_prompts_used(script), prompts)
+    faults = [f"dialog.toml: {fault}" for fault in faults]
+    if not script.plain and any(state.requests for state in script.states.values()):
+        try:
+            script._requests = requests = load_requests(folder)
+        except WozlineError as error:
+            faults.append(str(error))
+        else:
+            unknown = _unknown_prompts(requests.prompts, prompts) if prompts is not None else ()
+            faults += [f"requests.toml: {fault}" for fault in (*_loose_ends(script, requests), *unknown)]
     if faults:
-        raise WozlineError("\n".join(f"dialog.toml: {fault}" for fault in faults))
+        raise WozlineError("\n".join(faults))
     return script
 
 
-def _unknown_prompts(script: Script, prompts: Collection[str]) -> Iterator[str]:
+def _loose_ends(script: Script, requests: Requests) -> Iterator[str]:
+    for key, name in requests.forms.states:
+        if name not in script.states:
+            yield f'states.{key} is "{name}", which is no state.{did_you_mean(name, script.states)}'
+
+
+def _prompts_used(script: Script) -> list[tuple[str, str | None]]:
     uses = [
         (f"trouble.{kind}", getattr(script.trouble, kind))
         for kind in ("silence", "unclear", "too_long", "slow")
@@ -131,6 +165,10 @@ def _unknown_prompts(script: Script, prompts: Collection[str]) -> Iterator[str]:
     uses += [(f"farewell.questions.{name}", used) for name, used in farewell.questions.items()]
     if farewell.reference or (code and code.scenario):
         uses += [("reading out a number", number_prompt(digit)) for digit in range(10)]
+    return uses
+
+
+def _unknown_prompts(uses: Iterable[tuple[str, str | None]], prompts: Collection[str]) -> Iterator[str]:
     for place, prompt in uses:
         if prompt is not None and prompt not in prompts:
             yield f'{place} plays "{prompt}", which is no recorded prompt.{did_you_mean(prompt, prompts)}'
@@ -153,8 +191,9 @@ def _muddled_states(script: Script) -> Iterator[str]:
             yield f'state "{name}" ends the call, so it cannot lead on.'
         if state.next and len(state.exits) > 1:
             yield f'state "{name}" goes on at once by next, so it cannot also wait for the caller.'
-        if state.phrases and not state.speech:
-            yield f'state "{name}" has phrases, so it needs speech for all other turns.'
+        for key in ("phrases", "requests", "answers"):
+            if getattr(state, key) and not state.speech:
+                yield f'state "{name}" has {key}, so it needs speech for all other turns.'
         if state.consent and state.consent not in state.keys:
             yield f'state "{name}" takes consent by key {state.consent}, which is not among its keys.'
 

@@ -12,7 +12,8 @@ from baresip import Account, BaresipError, CallBusy, UserAgent
 from wozline.audio import g711
 from wozline.audio.g711 import RATE
 from wozline.client.lines.baresip_hooks import Hooks
-from wozline.client.lines.sip import ACCOUNT_PARAMETERS, SYNTHETIC_HEADER, SipConnection, sip_stack
+from wozline.client.lines.line import SYNTHETIC_HEADER
+from wozline.client.lines.sip import ACCOUNT_PARAMETERS, SipConnection, sip_stack
 from wozline.client.player import Player
 from wozline.config.address import is_loopback
 from wozline.errors import WozlineError
@@ -40,32 +41,38 @@ class Caller:
         await self._connection.press(keys)
 
     async def say(self, ulaw: bytes) -> None:
+        self.start_saying(ulaw)
+        while not self.hung_up and self._player.playing:
+            await self.listen()
+
+    def start_saying(self, ulaw: bytes) -> None:
+        """It replaces what was being said, and goes on while the caller listens."""
         self._player.play(ulaw, self._elapsed, 0)
-        while not self.hung_up and not self._player.feed(self._elapsed):
-            await self._hears_station()
+
+    async def listen(self) -> bool:
+        """For one packet's time. True if the station could be heard."""
+        await asyncio.sleep(0.02)
+        self._player.feed(self._elapsed)
+        ulaw = self._connection.receive()
+        return bool(ulaw) and g711.power(g711.decode(ulaw)) > _AUDIBLE
 
     async def await_speech(self) -> float | None:
         """How many seconds passed before the station spoke, if it did."""
         since = time.monotonic()
         while not self.hung_up and time.monotonic() - since < _PATIENCE_SECONDS:
-            if await self._hears_station():
+            if await self.listen():
                 return time.monotonic() - since
         return None
 
     async def await_pause(self) -> None:
         last_heard = time.monotonic()
         while not self.hung_up and time.monotonic() - last_heard < _STATION_PAUSE_SECONDS:
-            if await self._hears_station():
+            if await self.listen():
                 last_heard = time.monotonic()
 
     @property
     def _elapsed(self) -> int:
         return int((time.monotonic() - self._started) * RATE)
-
-    async def _hears_station(self) -> bool:
-        await asyncio.sleep(0.02)
-        ulaw = self._connection.receive()
-        return bool(ulaw) and g711.power(g711.decode(ulaw)) > _AUDIBLE
 
 
 class Phone:
@@ -75,9 +82,11 @@ class Phone:
         self._uri = uri
 
     @contextlib.asynccontextmanager
-    async def dial(self, synthetic: bool) -> AsyncIterator[Caller]:
+    async def dial(self, synthetic: bool | str) -> AsyncIterator[Caller]:
+        """A text marks the call as synthetic too, and is the tag by which it can be found."""
+        headers = {SYNTHETIC_HEADER: "yes" if synthetic is True else synthetic} if synthetic else None
         try:
-            call = await self._agent.dial(self._uri, {SYNTHETIC_HEADER: "yes"} if synthetic else None)
+            call = await self._agent.dial(self._uri, headers)
             connection = SipConnection(call, self._hooks)
             await call.wait_established(_CONNECT_SECONDS)
         except CallBusy:

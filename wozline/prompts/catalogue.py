@@ -86,14 +86,14 @@ def _prompt_audio(folder: Path, relative: Path) -> bytes:
         raise WozlineError(f"names {relative}, which does not exist.{did_you_mean(str(relative), siblings)}")
     stat = path.stat()
     try:
-        return _converted(path, (stat.st_mtime_ns, stat.st_size))
+        return converted(path, (stat.st_mtime_ns, stat.st_size))
     except WozlineError as error:
         raise WozlineError(f"cannot be played: {error}") from None
 
 
-@functools.lru_cache(maxsize=1024)
-def _converted(path: Path, _version: tuple[int, int]) -> bytes:
-    samples = read_audio(path, MAX_SECONDS).astype(np.float32)
+@functools.lru_cache(maxsize=4096)
+def converted(path: Path | str, _version: tuple[int, int]) -> bytes:
+    samples = read_audio(Path(path), MAX_SECONDS).astype(np.float32)
     if len(samples) < 2 * _FADE:
         raise WozlineError(f"{path} holds no audio.")
     # A file that starts or ends away from zero would pop.

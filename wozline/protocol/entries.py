@@ -24,6 +24,7 @@ class Opened(Timed):
     language: str
     staffed: bool  # the console rings for it
     synthetic: bool = False  # the caller said that it is a program
+    tag: str | None = None  # by which such a caller finds its call
 
 
 class Consented(Timed):
@@ -57,6 +58,27 @@ class Scored(Timed):
 class StateEntered(Timed):
     kind: Literal["state"] = "state"
     state: str
+
+
+class RequestState(Record):
+    """How far the automaton has got with one of the caller's requests."""
+
+    number: int
+    status: Literal["open", "answered", "dropped"]
+    type: str | None = None
+    form: str | None = None
+    values: dict[str, str | int] = {}  # by slot
+    concepts: dict[str, str] = {}  # of those slots
+    question: Literal["type", "form", "slot", "confirm", "correction"] | None = None  # what it asks next
+    slot: str | None = None
+    keys: dict[str, str] | None = None  # once the keypad is offered: its menu, or none of it for digits
+    again: bool = False  # the question was not answered the last time
+
+
+class Enquired(Timed, RequestState):
+    """It comes just before the prompt that it explains."""
+
+    kind: Literal["request"] = "request"
 
 
 class Handled(Timed):
@@ -137,6 +159,7 @@ class WizardActed(Timed):
     wizard: str
     action: str
     turn: int | None = None
+    prompt: str | None = None  # the suggestion that was taken or passed over
 
 
 class Alarm(Timed):
@@ -160,6 +183,7 @@ Entry = Annotated[
     | Finished
     | Scored
     | StateEntered
+    | Enquired
     | Handled
     | PromptStarted
     | PromptEnded

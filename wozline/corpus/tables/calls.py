@@ -38,6 +38,8 @@ class Call(Base):
     scenario: Mapped[str | None] = mapped_column(index=True)
     finished: Mapped[bool] = mapped_column(default=False)  # the caller spoke, and the dialog came to its end
     outcome: Mapped[str | None]  # success, partial or failure, as a person judged it
+    verdict: Mapped[str | None]  # the same, for what the automaton understood of the scenario
+    score: Mapped[dict[str, Any] | None]  # which parts of it were right
     round: Mapped[str | None] = mapped_column(ForeignKey("rounds.name"), index=True)
     pilot: Mapped[bool] = mapped_column(default=False)
 

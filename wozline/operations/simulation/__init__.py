@@ -1,0 +1,1 @@
+"""Simulated callers, who try a study out before people do."""
