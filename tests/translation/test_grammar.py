@@ -277,3 +277,7 @@ def test_any_text_gives_clean_sentences_or_a_located_error(grammar_of, rules, no
         _, tokens, tags = generator.labelled()
         for before, tag, _ in zip(["O", *tags][: len(tags)], tags, tokens, strict=True):
             assert not tag.startswith("I-") or before[2:] == tag[2:]
+
+
+def test_no_break_spaces_and_decomposed_accents_read_as_the_plain_ones(grammar_of):
+    assert sentences(grammar_of("== START\n3*\u00a0caffe\u0300. | coffee.")) == {("Caffè.", "Coffee.")}

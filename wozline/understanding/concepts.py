@@ -14,6 +14,7 @@ class Concepts(Section):
     hours: list[str] = ["hour"]
     numbers: list[str] = []
     choices: dict[str, dict[str, list[str]]] = {}  # the phrases of each key of each concept
+    alike: dict[str, list[str]] = {}  # groups of phrases that say much the same about the call type
 
 
 class ValueWords(Section):

@@ -30,6 +30,11 @@ def existing_model(material: Material, data: Path) -> Path | None:
     return ModelStore(data).current(task_of(material.language)) or _cached(material).existing()
 
 
+def model_in_use(study_folder: Path, language: str, data: Path) -> Path:
+    """Builds it if need be."""
+    return ModelStore(data).current(task_of(language)) or study_model(study_folder, language)
+
+
 def study_model(study_folder: Path, language: str) -> Path:
     """The model of the study's files, without its corpus. Builds it if need be."""
     material = Material(study_folder, language)

@@ -1,8 +1,9 @@
 """Labelled sentences: their BIO tags, and the table that holds them."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from wozline.translation.grammar import Labelled
 OUTSIDE = "O"
 COLUMNS = ("intent", "tokens", "tags")
 TAG = re.compile(rf"{OUTSIDE}|[BI]-\S+")
+MOST_MISTAGGED = 0.01  # of the rows. Published corpora have a few; more is a mistake in the format.
+
+log = logging.getLogger(__name__)
 
 
 class Span(NamedTuple):
@@ -56,15 +60,23 @@ def read_labelled(path: Path) -> list[Labelled]:
             break
     else:
         raise WozlineError(f"{path} has no header that names intent, tokens and tags, split by tabs.")
-    examples = []
+    examples, mistagged = [], []
     for number, cells in rows:
         if any(cells[len(names) :]):
             raise WozlineError(f"{path}, line {number}: it has more columns than the header.")
         if any(cells) and [cell.lower() for cell in cells] != names:
             row = dict(zip(names, cells, strict=False))
-            examples.append(_example(*(row.get(name, "") for name in COLUMNS), f"{path}, line {number}"))
+            place = f"{path}, line {number}"
+            example = _example(place, *(row.get(name, "") for name in COLUMNS))
+            if odd := next(filterfalse(TAG.fullmatch, example.tags), None):
+                mistagged.append(f'{place}: the tag "{odd}" is not O, B-NAME or I-NAME.')
+            examples.append(example._replace(tags=[]) if odd else example)
     if not examples:
         raise WozlineError(f"{path} holds no labelled sentences.")
+    if len(mistagged) > MOST_MISTAGGED * len(examples):
+        raise WozlineError(mistagged[0])
+    if mistagged:
+        log.warning("%s Rows with such tags (%d) teach their call type only.", mistagged[0], len(mistagged))
     return examples
 
 
@@ -74,13 +86,10 @@ def _cell(text: str) -> str:
     return (quoted[1].replace('""', '"') if quoted else text).strip()
 
 
-def _example(intent: str, tokens: str, tags: str, place: str) -> Labelled:
+def _example(place: str, intent: str, tokens: str, tags: str) -> Labelled:
     example = Labelled(intent, tokens.split(), tags.split())
     if not intent or not tokens:
         raise WozlineError(f"{place}: a row needs an intent and its tokens, split by a tab.")
     if tags and len(example.tags) != len(example.tokens):
         raise WozlineError(f"{place}: {len(example.tokens)} tokens have {len(example.tags)} tags.")
-    for tag in example.tags:
-        if not TAG.fullmatch(tag):
-            raise WozlineError(f'{place}: the tag "{tag}" is not O, B-NAME or I-NAME.')
     return example

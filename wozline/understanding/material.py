@@ -16,8 +16,8 @@ from wozline.understanding.values import ValueReader
 
 ANSWERS = ("yes", "no", "repeat", "done", "inform")  # labels that are not call types
 FULLY_TAGGED = "UNDERSTANDING"  # the category of sentences in which no concept lacks its tag
-SENTENCES = 9_000
-FULLY_TAGGED_SENTENCES = 5_000
+SENTENCES = 8_000
+FULLY_TAGGED_SENTENCES = 4_500
 
 
 class Labels(NamedTuple):
@@ -103,5 +103,5 @@ def check(study_folder: Path, language: str) -> list[str]:
 
 
 def _lacks_a_tag(example: Labelled, cues: Cues) -> bool:
-    """A translation grammar tags what it draws from categories, and not a "tomorrow" that a rule spells out."""
+    """A grammar tags what it draws from categories, and not a "tomorrow" that a rule spells out."""
     return any(cue and tag == OUTSIDE for cue, tag in zip(cues.of(example.tokens), example.tags, strict=True))

@@ -5,21 +5,26 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from wozline.errors import WozlineError
 from wozline.translation.grammar import Labelled
-from wozline.understanding.classifier import LETTER_WEIGHT, LETTERS, Classifier, features, softmax
+from wozline.understanding.classifier import Classifier, softmax
 from wozline.understanding.concepts import Concepts
+from wozline.understanding.features import LISTED, WEIGHTS, Features
 from wozline.understanding.model import Manifest, Model
 from wozline.understanding.tagger import train_tagger
 from wozline.understanding.words import resplit, unmarked
 
-COST = 0.5
+Indices = NDArray[np.int64]
+
+COST = 1.5
+GENERATED_WEIGHT = 1 / 3  # against a sentence that someone said or wrote
 ONE_UNMARKED_IN = 4
-ONE_HELD_OUT_IN = 4
+ONE_HELD_OUT_IN = 5
 FEWEST_HELD_OUT, MOST_HELD_OUT = 30, 1000
 USUAL_SHARPNESS = 4.0  # where there are too few sentences to find it
 SHARPNESSES = np.geomspace(0.5, 12, 60, dtype=np.float32)
@@ -39,11 +44,15 @@ def train(
     labels = sorted({example.intent for example in both})
     if len(labels) < 2:
         raise WozlineError(f"Training needs sentences of two call types or more, and has {len(labels)}.")
-    found = [features(example.tokens, language) for example in both]
-    truths = [labels.index(example.intent) for example in both]
-    sharpness = _sharpness(found, truths, _held_out(truths, len(real) or len(both)))
     manifest = Manifest(language=language, labels=labels, answers=answers, concepts=concepts or Concepts())
-    return Model(manifest, _fit(found, truths, sharpness), train_tagger(both, manifest.concepts, language))
+    features = Features(manifest.concepts.alike, language)
+    lessons = _Lessons(
+        [features.of(example.tokens) for example in both],
+        np.array([labels.index(example.intent) for example in both]),
+        np.repeat([1, GENERATED_WEIGHT], [len(real), len(made)]),
+    )
+    classifier = lessons.fit(np.arange(len(both)), lessons.sharpness(len(real) or len(both)))
+    return Model(manifest, classifier, train_tagger(both, manifest.concepts, language))
 
 
 def _prepared(examples: Sequence[Labelled], language: str) -> list[Labelled]:
@@ -54,38 +63,46 @@ def _prepared(examples: Sequence[Labelled], language: str) -> list[Labelled]:
     return [example for example in varied if example.tokens]
 
 
-def _held_out(truths: Sequence[int], candidates: int) -> list[int]:
-    """Each label keeps most of its sentences."""
-    seen, aside = Counter[int](), []
-    for at, truth in enumerate(truths[:candidates]):
-        seen[truth] += 1
-        if seen[truth] % ONE_HELD_OUT_IN == 0:
-            aside.append(at)
-    return aside[:MOST_HELD_OUT]
+class _Lessons:
+    """The features of all sentences, counted once for the trial fit and the final one."""
 
+    def __init__(self, found: Sequence[list[str]], truths: Indices, weights: NDArray[np.float64]) -> None:
+        counter = CountVectorizer(analyzer=list, dtype=np.float32)
+        self._found, self._truths, self._weights = found, truths, weights
+        self._present, self._names = counter.fit_transform(found), counter.get_feature_names_out()
+        self._kinds = np.array([WEIGHTS[name[0]] for name in self._names])
+        self._listed = np.array([name[0] in LISTED for name in self._names])
 
-def _sharpness(found: Sequence[list[str]], truths: Sequence[int], aside: list[int]) -> float:
-    """Temperature scaling: the factor on the margins that makes the held-out labels most likely."""
-    if len(aside) < FEWEST_HELD_OUT:
-        return USUAL_SHARPNESS
-    kept = sorted(set(range(len(found))) - set(aside))
-    trial = _fit([found[at] for at in kept], [truths[at] for at in kept], 1.0)
-    margins = np.array([trial.scores(found[at]) for at in aside])
-    right = np.arange(len(aside)), [truths[at] for at in aside]
-    return float(max(SHARPNESSES, key=lambda factor: np.log(softmax(factor * margins)[right] + 1e-9).sum()))
+    def fit(self, chosen: Indices, sharpness: float) -> Classifier:
+        present = self._present[chosen]
+        uses = np.bincount(present.indices, minlength=len(self._names))
+        rarity = 1 - np.log1p(uses) / (1 + np.log1p(len(chosen)))
+        values = self._kinds * np.where(self._listed, 1, rarity)
+        svm = LinearSVC(C=COST, dual=True, tol=0.1, random_state=0)
+        svm.fit(normalize(present.multiply(values).tocsr()), self._truths[chosen], self._weights[chosen])
+        weights, bias = svm.coef_, svm.intercept_
+        if len(bias) == 1:  # two labels share one margin
+            weights, bias = np.vstack([-weights, weights]), np.hstack([-bias, bias])
+        arrays = (values, sharpness * weights.T, sharpness * bias)
+        rows = {name: row for row, name in enumerate(self._names)}
+        return Classifier(rows, *(np.ascontiguousarray(array, np.float32) for array in arrays))
 
+    def sharpness(self, candidates: int) -> float:
+        """Temperature scaling: the factor on the margins that makes held-out labels most likely."""
+        aside = self._held_out(candidates)
+        if len(aside) < FEWEST_HELD_OUT:
+            return USUAL_SHARPNESS
+        trial = self.fit(np.setdiff1d(np.arange(len(self._found)), aside), 1.0)
+        margins = np.array([trial.scores(self._found[at]) for at in aside])
+        right = np.arange(len(aside)), self._truths[aside]
+        likelihoods = [np.log(softmax(factor * margins)[right] + 1e-9).sum() for factor in SHARPNESSES]
+        return float(SHARPNESSES[np.argmax(likelihoods)])
 
-def _fit(found: Sequence[list[str]], truths: Sequence[int], sharpness: float) -> Classifier:
-    counter = CountVectorizer(analyzer=list)
-    present = counter.fit_transform(found)
-    names = counter.get_feature_names_out().tolist()
-    rarity = 1 + np.log((1 + len(found)) / (1 + np.bincount(present.indices)))
-    rarity *= [LETTER_WEIGHT if name.startswith(LETTERS) else 1 for name in names]
-    svm = LinearSVC(C=COST, dual=True, tol=0.05, random_state=0)
-    svm.fit(normalize(present.multiply(rarity).tocsr()), truths)
-    weights, bias = svm.coef_, svm.intercept_
-    if len(bias) == 1:  # two labels share one margin
-        weights, bias = np.vstack([-weights, weights]), np.hstack([-bias, bias])
-    arrays = (rarity, sharpness * weights.T, sharpness * bias)
-    rows = {name: row for row, name in enumerate(names)}
-    return Classifier(rows, *(np.ascontiguousarray(array, np.float32) for array in arrays))
+    def _held_out(self, candidates: int) -> list[int]:
+        """From the first sentences. Each label keeps most of its own."""
+        seen, aside = Counter[int](), []
+        for at, truth in enumerate(self._truths[:candidates].tolist()):
+            seen[truth] += 1
+            if seen[truth] % ONE_HELD_OUT_IN == 0:
+                aside.append(at)
+        return aside[:MOST_HELD_OUT]

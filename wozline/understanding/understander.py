@@ -10,7 +10,8 @@ import numpy as np
 
 from wozline.protocol.hypothesis import OTHER, Concept, Meaning, Transcript
 from wozline.translation.translator import Translator
-from wozline.understanding.classifier import features, softmax
+from wozline.understanding.classifier import softmax
+from wozline.understanding.features import Features
 from wozline.understanding.labelled import Span
 from wozline.understanding.model import Model
 from wozline.understanding.projection import locate
@@ -30,12 +31,13 @@ class Understander:
     def __init__(self, model: Model, reject_below: float = REJECT_BELOW) -> None:
         self.language, self.reject_below = model.manifest.language, reject_below
         self._model, self._values = model, ValueReader(model.manifest.concepts, self.language)
+        self._features = Features(model.manifest.concepts.alike, self.language)
 
     def understand_text(self, text: str, today: date | None = None) -> Meaning:
         return self.understand([Transcript(text=text, confidence=1)], today)
 
     def understand(self, transcripts: Sequence[Transcript], today: date | None = None) -> Meaning:
-        """The call type weighs every hypothesis. Concepts come from the first, and dates count from `today`."""
+        """The call type weighs every hypothesis. Concepts come from the first; dates count from `today`."""
         heard = [(split(one.text, self.language), one.confidence) for one in transcripts[:MOST_HYPOTHESES]]
         if not heard or not _has_words(heard[0][0]):
             return Meaning(type=OTHER, confidence=0)
@@ -56,7 +58,7 @@ class Understander:
         found: Sequence[tuple[Span, Reading]],
     ) -> Meaning:
         manifest, classifier = self._model.manifest, self._model.classifier
-        scores = np.array([classifier.scores(features(_tokens(one), manifest.language)) for one, _ in heard])
+        scores = np.array([classifier.scores(self._features.of(_tokens(one))) for one, _ in heard])
         odds = np.average(softmax(scores), axis=0, weights=[max(weight, 1e-6) for _, weight in heard])
         confidence = round(float(odds.max()), 4)
         label = manifest.labels[odds.argmax()] if confidence >= self.reject_below else OTHER

@@ -62,7 +62,7 @@ class ValueReader:
         return self.read([word.text for word in words], word_spans(words, spans), today)
 
     def replaced(self, tokens: Sequence[str], spans: Sequence[Span]) -> list[bool]:
-        """Which of two values of a concept is put aside: "the tenth instead of the third", "not two, three"."""
+        """Which of two values of a concept is put aside: "the tenth instead of the third"."""
         words, uses = [token.lower() for token in tokens], Counter(span.name for span in spans)
         starts = set()
         for found in self._replacing.all(words):

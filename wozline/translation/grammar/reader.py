@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import takewhile
@@ -65,6 +66,7 @@ class _Reader:
                     raise WozlineError(f"the line is longer than {LONGEST_LINE} characters.")
                 if CONTROL_CHARACTER.search(line):
                     raise WozlineError("the line holds a control character. Save the file as UTF-8 text.")
+                line = " ".join(unicodedata.normalize("NFC", line).split())
                 if line.startswith("=="):
                     read_line = self._open_section(line[2:].split())
                 else:
