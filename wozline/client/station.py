@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -63,6 +64,7 @@ class Station:
             ]
             serving = asyncio.create_task(self._serve_until(stop))
             try:
+                gc.freeze()  # A full collection over the imported modules would stall every call.
                 ready()
                 done, _ = await asyncio.wait([serving, *chores], return_when=asyncio.FIRST_COMPLETED)
                 done.pop().result()
