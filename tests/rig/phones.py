@@ -1,5 +1,6 @@
 """Other people's SIP programs, each placing one call."""
 
+import contextlib
 import json
 import socket
 import subprocess
@@ -24,14 +25,24 @@ def sipp(folder, port, ulaw, *options, calls=1):
 
 def baresip(folder, port, ulaw):
     """Debian's baresip consents by RFC 4733, and hangs up when its file ends."""
-    control = free_port()
     soundfile.write(folder / "speech.wav", g711.decode(silence(2) + ulaw), g711.RATE)
-    (folder / "accounts").write_text("<sip:caller@127.0.0.1>;regint=0;audio_codecs=PCMA\n")
+    with baresip_call(
+        folder, f"sip:hotel@127.0.0.1:{port}", source=f"aufile,{folder}/speech.wav"
+    ) as wait_for:
+        wait_for(b"CALL_CLOSED")
+
+
+@contextlib.contextmanager
+def baresip_call(folder, uri, source="aubridge,echo", account="audio_codecs=PCMA"):
+    """A call in which 1 has been pressed. Without a source, the phone sends back what it hears."""
+    control = free_port()
+    (folder / "accounts").write_text(f"<sip:caller@127.0.0.1>;regint=0;{account}\n")
     (folder / "config").write_text(
         f"sip_listen 127.0.0.1:0\nnet_interface 127.0.0.1\nctrl_tcp_listen 127.0.0.1:{control}\n"
-        f"audio_source aufile,{folder}/speech.wav\naudio_player aubridge,none\naudio_alert aubridge,none\n"
+        f"audio_source {source}\naudio_player aubridge,echo\naudio_alert aubridge,none\n"
+        f"audio_path {folder}\n"  # which has no ringing tone, whose end would stop the echo
         "module_path /usr/lib/baresip/modules\nmodule g711.so\nmodule aufile.so\nmodule aubridge.so\n"
-        "module_app account.so\nmodule_app menu.so\nmodule_app ctrl_tcp.so\n"
+        "module srtp.so\nmodule_app account.so\nmodule_app menu.so\nmodule_app ctrl_tcp.so\n"
     )
     with (
         subprocess.Popen(["baresip", "-f", folder], stdin=subprocess.DEVNULL) as phone,
@@ -51,9 +62,9 @@ def baresip(folder, port, ulaw):
         try:
             until(lambda: link.connect_ex(("127.0.0.1", control)) == 0)
             link.settimeout(60)
-            command("dial", f"sip:hotel@127.0.0.1:{port}")
+            command("dial", uri)
             wait_for(b"CALL_ESTABLISHED")
             command("sndcode", "1")
-            wait_for(b"CALL_CLOSED")
+            yield wait_for
         finally:
             phone.terminate()

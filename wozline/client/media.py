@@ -42,6 +42,10 @@ class Media:
     def missing(self) -> float:
         return (self._aligner.missing + self._connection.lost) / RATE
 
+    @property
+    def held(self) -> bool:
+        return self._connection.held
+
     def unmute(self) -> None:
         """Until this is called, the caller's audio goes nowhere: their track holds silence."""
         self._audible_from = self._position

@@ -4,18 +4,28 @@ from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
+KEYS = tuple("0123456789*#ABCD")  # in the order of RFC 4733
+SYNTHETIC_HEADER = "X-Wozline-Synthetic"
+
 
 class Connection(ABC):
     """One caller on a line. The line adds to `keys`, and sets `closed` when the caller is gone."""
 
     line: str  # stored with the call
     synthetic = False  # the caller has said that it is a program
+    tag: str | None = None  # by which a synthetic caller finds its call in the corpus
+    held = False  # the far end has put the call on hold, so no audio passes either way
     token: str | None = None  # of the personal link that the caller came by, which stands for their code
 
     def __init__(self) -> None:
         self.keys: list[str] = []  # one item a press; the station finds in-band tones itself
         self.closed = False
         self.lost = 0  # samples that the line knew to be missing, and gave as silence
+
+    def declare(self, header: str | None) -> None:
+        """Takes the value of `SYNTHETIC_HEADER`, if the call came with one."""
+        self.synthetic = header is not None
+        self.tag = (header or "")[:64] or None
 
     @abstractmethod
     async def answer(self) -> None:

@@ -3,9 +3,10 @@
 import contextlib
 import logging
 import math
-import socket
+import tempfile
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
 
 import baresip
 from baresip import Account, AudioNotActive, AudioRestarted, BaresipError, Config, Event, Runtime, UserAgent
@@ -13,31 +14,33 @@ from baresip import Account, AudioNotActive, AudioRestarted, BaresipError, Confi
 from wozline.audio import g711
 from wozline.client.lines.admission import Admission
 from wozline.client.lines.baresip_hooks import Hooks
-from wozline.client.lines.line import Connection, Switchboard
+from wozline.client.lines.baresip_trunk import Trunk
+from wozline.client.lines.line import SYNTHETIC_HEADER, Connection, Switchboard
+from wozline.client.lines.listening import authorities, free_host
+from wozline.client.lines.registration import Registration
 from wozline.client.lines.rtp import RtpReceiver
-from wozline.config.address import is_loopback
+from wozline.client.lines.streamed import audio_allowance
+from wozline.config.address import Address, is_loopback
 from wozline.config.lines import SipSettings
 from wozline.config.secrets import SIP_PASSWORD, sip_password
 from wozline.errors import WozlineError
 
-SYNTHETIC_HEADER = "X-Wozline-Synthetic"
 # With no video codec, the stack neither offers nor accepts video.
 ACCOUNT_PARAMETERS = ("catchall=yes", "video_codecs=", "inreq_allowed=no")
-_DEAD_CALL_SECONDS = 60
 _NEARLY_SENT_BYTES = 640  # two packets
-
-log = logging.getLogger(__name__)
 
 
 class SipConnection(Connection):
     line = "sip"
 
-    def __init__(self, call: baresip.Call, hooks: Hooks) -> None:
+    def __init__(self, call: baresip.Call, hooks: Hooks, dead_seconds: float = math.inf) -> None:
         super().__init__()
-        self.synthetic = SYNTHETIC_HEADER in call.headers
+        self.declare(call.headers.get(SYNTHETIC_HEADER))
         self._call = call
         self._hooks = hooks
-        self._packets = hooks.packets(call.handle)
+        self._dead_seconds = dead_seconds
+        self._feed = hooks.feed(call.handle)
+        self._allowance = audio_allowance()
         self._receiver = RtpReceiver()
         self._last_packet = time.monotonic()
         self._unsent = b""
@@ -57,18 +60,21 @@ class SipConnection(Connection):
             await self._call.reject()
 
     def receive(self) -> bytes:
-        if self._unsent:
-            self._write()
         now = time.monotonic()
-        while self._packets:
-            self._receiver.push(self._packets.popleft(), now)
+        self.held = self._feed.held
+        if self.held:
+            self._unsent, self._last_packet = b"", now
+        elif self._unsent:
+            self._write()
+        while self._feed.packets:
+            self._receiver.push(self._feed.packets.popleft(), now)
             self._last_packet = now
-        if now - self._last_packet > _DEAD_CALL_SECONDS:
+        if now - self._last_packet > self._dead_seconds:
             self.closed = True
         ulaw, keys = self._receiver.pull(math.inf if self.closed else now)
         self.keys += keys
         self.lost = self._receiver.lost
-        return ulaw
+        return ulaw if self._allowance.spend(len(ulaw)) else b""
 
     def send(self, ulaw: bytes) -> None:
         self._unsent = (self._unsent + ulaw)[-g711.RATE :]
@@ -110,17 +116,19 @@ class SipConnection(Connection):
 
 
 @contextlib.asynccontextmanager
-async def sip_stack(host: str, port: int, hooks: Hooks) -> AsyncIterator[Runtime]:
+async def sip_stack(
+    host: str, port: int, hooks: Hooks, options: str = "sip_transports udp,tcp\n"
+) -> AsyncIterator[Runtime]:
     # The stack's own log names callers, and phone numbers stay out of ours.
     logging.getLogger("baresip").setLevel(logging.CRITICAL)
     listen = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     runtime = Runtime()
     await runtime.start(
         Config(
-            net_interface=None if host in ("0.0.0.0", "::") else host,
+            net_interface=Address(host=host, port=1).reachable_host,
             max_concurrent_calls=None,
             expose_headers=(SYNTHETIC_HEADER,),
-            extra_config_text=f"sip_listen {listen}\nsip_transports udp,tcp\ncall_accept no\n",
+            extra_config_text=f"sip_listen {listen}\ncall_accept no\n{options}",
         )
     )
     try:
@@ -128,65 +136,80 @@ async def sip_stack(host: str, port: int, hooks: Hooks) -> AsyncIterator[Runtime
         yield runtime
     finally:
         await runtime.close()
+        hooks.remove()
 
 
 class SipLine:
-    def __init__(self, settings: SipSettings) -> None:
+    def __init__(self, settings: SipSettings, folder: Path) -> None:
         self._settings = settings
-        self._admission = Admission(settings)
+        self._folder = folder
 
     @contextlib.asynccontextmanager
     async def open(self, switchboard: Switchboard) -> AsyncIterator[str]:
         settings = self._settings
-        account = self._account()
-        host = self._free_address()
-        hooks = Hooks(self._admission.admits, settings.public_address, is_loopback(host))
-        await self._admission.look_up_provider()
-        async with sip_stack(host, settings.port, hooks) as runtime:
-            agent = await UserAgent.create(runtime, account, transfer_policy="reject")
-            agent.on_incoming(lambda call: switchboard.ring(SipConnection(call, hooks)))
+        accounts, host, admission = self._accounts(), free_host(settings), Admission(settings)
+        registration = Registration(switchboard, admission)
+        hooks = Hooks(admission.admits, settings.media_address or settings.public_address, is_loopback(host))
+        trunk = Trunk(settings, host, admission, registration)
+
+        def ring(call: baresip.Call) -> None:
+            switchboard.ring(SipConnection(call, hooks, settings.dead_seconds))
+
+        async with contextlib.AsyncExitStack() as opened:
+            await opened.enter_async_context(admission.following_provider())
+            opened.callback(trunk.remove)
+            with self._options() as options:
+                runtime = await opened.enter_async_context(sip_stack(host, settings.port, hooks, options))
+            trunk.install()
+            for account in accounts:
+                agent = await UserAgent.create(runtime, account, transfer_policy="reject")
+                agent.on_incoming(ring)
             if settings.provider:
-                await self._register(agent, settings.provider.domain)
+                with contextlib.suppress(baresip.RegistrationError):
+                    await agent.register(timeout=0)
+                await registration.first_outcome()
             yield settings.uri
 
-    def _free_address(self) -> str:
-        """The stack would share a taken UDP port without a word, so try it first."""
-        try:
-            family, *_, address = socket.getaddrinfo(self._settings.host, self._settings.port)[0]
-            with socket.socket(family, socket.SOCK_DGRAM) as probe:
-                probe.bind(address)
-            socket.create_server(address, family=family).close()
-        except OSError as error:
-            raise self._settings.cannot_listen("The SIP line", error) from None
-        return str(address[0])
+    @contextlib.contextmanager
+    def _options(self) -> Iterator[str]:
+        """The stack reads its TLS files as it starts: a key in one file with its chain, by a plain path."""
+        settings, folder = self._settings, self._folder
+        first, last = settings.rtp_ports
+        options = f"sip_transports {','.join(settings.transports)}\nrtp_ports {first}-{last}\n"
+        with tempfile.TemporaryDirectory() as private:
+            if "tls" in settings.transports:
+                Path(private, "ca").symlink_to(authorities(settings, folder))
+                options += f"sip_cafile {private}/ca\nsip_verify_server yes\n"
+            if settings.tls(folder):
+                parts = (
+                    (folder / part).read_bytes() for part in (settings.certificate, settings.key) if part
+                )
+                Path(private, "identity").write_bytes(b"\n".join(parts))
+                options += f"sip_certificate {private}/identity\n"
+            yield options
 
-    def _account(self) -> Account:
+    def _accounts(self) -> list[Account | str]:
+        """The provider's comes last. The stack gives it no calls to other names while it is unregistered."""
+        encryption = "srtp-mand" if self._settings.srtp == "required" else "srtp"
+        parameters = (*ACCOUNT_PARAMETERS, f"mediaenc={encryption}")
+        # An account that names a transport would take calls by that one alone.
+        desk = Account("desk", "wozline.invalid", "", reg_interval=0, extra_params=parameters)
+        anyone = desk.aor().replace(";transport=udp", "")
         if (provider := self._settings.provider) is None:
-            return Account(
-                "desk", self._settings.authority, "", reg_interval=0, extra_params=ACCOUNT_PARAMETERS
-            )
+            return [anyone]
         try:
-            return Account(
+            registered = Account(
                 provider.user,
                 provider.domain,
                 sip_password(),
-                registrar=provider.proxy,
+                registrar=provider.proxy and f"{provider.proxy};transport={provider.transport}",
                 reg_interval=provider.register_seconds,
+                transport=provider.transport,
                 auth_user=provider.auth_user,
-                extra_params=ACCOUNT_PARAMETERS,
+                extra_params=parameters,
             )
         except ValueError:
             raise WozlineError(
                 f"{SIP_PASSWORD} cannot hold quotes, backslashes or control characters."
             ) from None
-
-    async def _register(self, agent: UserAgent, domain: str) -> None:
-        """The stack keeps trying by itself, so only a refused password stops the station."""
-        try:
-            await agent.register()
-        except baresip.RegistrationError as error:
-            if error.status in (401, 403, 407):
-                raise WozlineError(
-                    f"{domain} refused the account: check sip.provider and {SIP_PASSWORD}."
-                ) from None
-            log.warning("not registered with %s yet: %s", domain, error)
+        return [anyone, registered]
