@@ -5,7 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rig.collection import turn
-from wozline.corpus.markup import MarkupError, escape, markup_text, plain_text, prefill, resolve, spoken_words
+from wozline.corpus.markup import (
+    MarkupError,
+    escape,
+    markup_text,
+    plain_text,
+    prefill,
+    resolve,
+    spell_out,
+    spoken_words,
+)
 
 TYPED = st.text("ab è'’/\\12.,:-[]$€\" \n", max_size=30) | st.text(max_size=20)
 
@@ -106,3 +115,8 @@ def test_spoken_words_are_spelled_as_in_the_lexicon():
         "check-in",
         "pre",
     ]
+
+
+def test_only_numbers_outside_patterns_are_spelled_out():
+    markup = "bus//\\2/ /3/tre/ alle 7:30, e\\/o 12/.//"
+    assert spell_out(markup, "it") == "bus//\\2/ /3/tre/ alle /7:30,/sette e mezza/ e\\/o /12/dodici//.//"

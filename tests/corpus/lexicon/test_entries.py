@@ -1,8 +1,9 @@
 import pytest
 
 from tests.rig.collection import add_call, empty_corpus, exported, turn
+from tests.rig.reviewing import review
 from wozline.corpus.lexicon.entries import remove_entry, save_entry, unknown_words
-from wozline.corpus.lexicon.usage import missing_words
+from wozline.corpus.lexicon.usage import WordCounts, examples, missing_words
 from wozline.errors import WozlineError
 
 
@@ -46,3 +47,24 @@ def test_export_lists_variants_and_no_word_that_stays_behind(corpus, tmp_path):
 def test_bad_entry_is_refused(corpus, word, phonemes, cause):
     with corpus.writing() as session, pytest.raises(WozlineError, match=cause):
         save_entry(session, "it", word, phonemes, author="ada")
+
+
+def test_counts_and_examples_follow_a_corrected_transcript(corpus):
+    call, counts = add_call(corpus, turn("È l'autobus//\\2/ del bus")), WordCounts("it")
+    with corpus.reading() as session:
+        counts.catch_up(session)
+        assert [len(examples(session, "it", *word, 5)) for word in (("è", 1), ("bus", 2), ("bu", 1))] == [
+            1,
+            1,
+            0,
+        ]
+    review(corpus, call, 1, "il taxi")
+    with corpus.reading() as session:
+        assert counts.catch_up(session) == 1
+        assert {one.word: one.count for one in counts.missing(session)} == {
+            "il": 3,
+            "bus": 1,
+            "bancoma": 1,
+            "taxi": 1,
+        }
+        assert not examples(session, "it", "è", 1, 5)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, case, delete, exists, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Select, case, delete, exists, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from wozline.config.study import Study
@@ -33,35 +33,45 @@ def require_settled(corpus: Corpus, call: Call) -> None:
 
 
 def claim(
-    session: Session, study: Study, holder: str, job: str = TRANSCRIPT, besides: Collection[int] = ()
+    session: Session,
+    study: Study,
+    holder: str,
+    job: str = TRANSCRIPT,
+    besides: Collection[int] = (),
+    call: str | None = None,
 ) -> Turn | None:
-    """Lease the next turn. `besides` are the ids of those that the holder has in hand."""
+    """Lease the next turn, of `call` while it has any. `besides` are the ids of turns not to give."""
     session.execute(delete(ReviewLease).where(ReviewLease.until < now()))
-    while True:
-        more = _sort_new(session, study)
-        queued = _next(session, study, holder, job, besides)
-        if more and (queued is None or queued.rank > _ORDINARY):
-            continue
-        if queued is None:
-            return None
-        turn = session.get_one(Turn, queued.turn_id)
-        hold(session, turn, holder)
-        return turn
-
-
-def _next(
-    session: Session, study: Study, holder: str, job: str, besides: Collection[int]
-) -> QueuedTurn | None:
     unsettled = [lease.name for lease in leases_folder(study.data).glob("*")]
     others = select(ReviewLease.turn_id).where(ReviewLease.holder != holder)
     free = (
         select(QueuedTurn)
         .where(QueuedTurn.job == job, QueuedTurn.call_id.not_in(unsettled))
         .where(QueuedTurn.turn_id.not_in(others), QueuedTurn.turn_id.not_in(besides))
-        .where(exists().where(Call.id == QueuedTurn.call_id, Call.status != "live"))
-        .order_by(QueuedTurn.rank, QueuedTurn.call_id, QueuedTurn.turn_id)
+        .where(exists().where(Call.id == QueuedTurn.call_id, Call.status != "live").correlate(QueuedTurn))
         .limit(1)
     )
+
+    def earliest(call: str | None, *ranks: int) -> QueuedTurn | None:
+        within = free.where(QueuedTurn.rank.in_(ranks), QueuedTurn.call_id == call)
+        start = select(Turn.start).where(Turn.id == QueuedTurn.turn_id).scalar_subquery()
+        return session.scalar(within.order_by(start, QueuedTurn.turn_id))
+
+    while True:
+        more = _sort_new(session, study)
+        queued = earliest(call, _ORDINARY, _PILOT, _SYNTHETIC) if call else None
+        if queued is None and (head := _head(session, free, others)):
+            queued = earliest(head.call_id, head.rank)
+        if not more or (queued and queued.rank == _ORDINARY):
+            break
+    turn = session.get_one(Turn, queued.turn_id) if queued else None
+    if turn:
+        hold(session, turn, holder)
+    return turn
+
+
+def _head(session: Session, free: Select[QueuedTurn], others: Select[int]) -> QueuedTurn | None:
+    free = free.order_by(QueuedTurn.rank, QueuedTurn.call_id)
     # A dialog is easier to follow whole, so a call is shared only when no other of its rank is left.
     alone = QueuedTurn.call_id.not_in(select(Turn.call_id).where(Turn.id.in_(others)))
     while first := session.scalar(free):
@@ -70,7 +80,7 @@ def _next(
         if queued.rank >= rank:
             return queued
         # The call was marked as a pilot while it waited.
-        waits = update(QueuedTurn).filter_by(job=job, rank=queued.rank, call_id=queued.call_id)
+        waits = update(QueuedTurn).filter_by(job=queued.job, rank=queued.rank, call_id=queued.call_id)
         session.execute(waits.values(rank=rank))
     return None
 

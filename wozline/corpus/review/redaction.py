@@ -204,6 +204,8 @@ def _cleaned(
             return entry.model_copy(update={"source": REDACTED, "translation": REDACTED})
         case entries.PromptStarted() if entry.at >= redaction.start and read_back.search(entry.text):
             return entry.model_copy(update={"text": REDACTED, "digest": ""})
+        case entries.Enquired() if entry.at >= redaction.start:
+            return entry.model_copy(update={"values": dict.fromkeys(entry.values, REDACTED)})
         case entries.KeyPressed() if redaction.start <= entry.at <= redaction.end:
             return entry.model_copy(update={"key": REDACTED})
     return entry

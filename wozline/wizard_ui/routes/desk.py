@@ -32,6 +32,7 @@ routes = Routes()
 class Wanted(BaseModel):
     job: Annotated[str, StringConstraints(pattern=r"^[\w-]{1,20}$")] = queue.TRANSCRIPT
     besides: Annotated[list[Number], Field(max_length=500)] = []
+    call: CallId | None = None
 
 
 class Unsaved(BaseModel):
@@ -80,7 +81,7 @@ class Redacting(BaseModel):
 def claim(visit: Visit, body: Wanted) -> dict[str, Any]:
     corpus = visit.console.corpus
     with corpus.writing() as session:
-        turn = queue.claim(session, corpus.study, visit.user.name, body.job, body.besides)
+        turn = queue.claim(session, corpus.study, visit.user.name, body.job, body.besides, body.call)
     with corpus.reading() as session:
         turn = turn and session.get(Turn, turn.id)
         return {
