@@ -72,9 +72,17 @@ def measure(data: Path | None, half: str, files: int) -> str:
         sets["Single digits"] = speech.digits(data, half)[::2][: files // 2]
     outcomes = side_by_side(list(dict.fromkeys(each for part in sets.values() for each in part)))
     costs = [
-        _cost_row(name, part)
+        _cost_row(name + (", 10 dB noise" if noisy else ""), part)
         for name, (shortest, longest) in LENGTHS.items()
-        if (part := [each for each in outcomes if shortest <= each.utterance.seconds < longest])
+        for noisy in (False, True)
+        if (
+            part := [
+                each
+                for each in outcomes
+                if shortest <= each.utterance.seconds < longest
+                and each.utterance.name.endswith("+noise") == noisy
+            ]
+        )
     ]
     errors = [_error_row(name, [o for o in outcomes if o.utterance in part]) for name, part in sets.items()]
     return f"""## Recognition: CPU time and word error
@@ -89,7 +97,8 @@ for doubtful turns.
 The readers are those of Debian's Asterisk sounds, one a language, as 8 kHz µ-law; the noise is white.
 Files are halved by a hash of their names (calls by call, digits by speaker), and this is the `{half}` half:
 settings were tuned on the `tune` half. Case, accents and punctuation are ignored, and digits are spelled out.
-The interval is a paired 95 % bootstrap over files.
+The interval is a paired 95 % bootstrap over files. A rate far above the others comes from a file on which
+Whisper loops.
 
 {table(["speech", "words", "peer word error %", "wozline word error %", "difference"], errors)}
 """

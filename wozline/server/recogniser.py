@@ -14,8 +14,8 @@ from wozline.server.decoders import Decoder, Step
 from wozline.server.models import whisper_folder
 from wozline.server.padding import FULL_WINDOW, Encoded
 from wozline.server.whisper import Whisper
+from wozline.server.window import window_for
 
-SHORTEST_WINDOW, MARGIN = 2.0, 0.75  # seconds
 MAX_VOCABULARY_TOKENS = 120
 CONTEXT_TOKENS = 32  # of the piece before
 MAX_TEXT_TOKENS = 224
@@ -86,8 +86,7 @@ class Recogniser:
     ) -> Heard:
         """`before` is the text of the turn so far, and `draft` an earlier guess at this piece."""
         context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
-        window = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) / RATE + MARGIN))
-        limit = _limit(len(samples))
+        window, limit = window_for(samples), _limit(len(samples))
         heard = self._attempt(samples, language, window, limit, context, draft)
         # Repeats are never cut, since people say "3 3 3 3", but a short window miscounts them.
         if not heard.reading.finished or _THRICE.search(self.whisper.text(heard.reading.tokens)):
