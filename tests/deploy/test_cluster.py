@@ -21,8 +21,9 @@ from tests.rig.api import Api, sign_in_link
 from tests.rig.arrangement import ROLES, Arrangement
 from tests.rig.postgresql import PASSWORD as DATABASE_PASSWORD
 from tests.rig.speech import CONFERENCE, PASSWORD, one_zero, silence, spoken, words
-from tests.rig.station import until, wozline
+from tests.rig.station import certify, until, wozline
 from wozline.audio.g711 import RATE
+from wozline.wizard_ui.app import ROUTES
 from wozline.wizard_ui.attempts import PER_VISITOR
 
 STRANGER = "127.0.0.2"
@@ -41,6 +42,7 @@ def cluster(tmp_path_factory, postgresql):
         for unneeded in ("grammar", "understanding"):
             shutil.rmtree(cluster.station.folder / unneeded)
         cluster.station.configure(mode="auto", translate_to=[], recognition={"threads": 1})
+        cluster.station.configure(server=certify(cluster.station.folder))
         cluster.start(*ROLES)
         cluster.start("kamailio", "haproxy")
         until(lambda: len(clients_alive(cluster)) == 2)
@@ -215,6 +217,19 @@ def test_calls_are_taken_while_postgresql_is_away_and_stored_afterwards(cluster,
     assert one_zero(spoken(PASSWORD[0])) in one_zero(during.track("caller"))
     assert edit(api, during, "Nuova password.") == 200
     assert DATABASE_PASSWORD not in "".join(station.output)
+
+
+def test_every_page_of_the_console_can_be_read_from_postgresql(cluster):
+    api = Api(cluster.station.study, "ada", "admin")
+    call = next(call["id"] for call in cluster.station.calls() if call["turns"])
+    paths = [
+        route.path.replace("{call}", call).replace("{number}", "1")
+        for route in ROUTES
+        if route.method == "GET"
+    ]
+    statuses = {path: api("GET", path).status for path in paths if "{" not in path}
+    assert statuses[f"/api/calls/{call}"] == 200
+    assert [path for path, status in statuses.items() if status >= 500] == []
 
 
 def test_a_client_that_is_stopping_passes_calls_on_and_a_backup_holds_its_last(cluster, tmp_path):

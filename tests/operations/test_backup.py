@@ -143,7 +143,11 @@ def test_calls_that_go_on_start_or_end_during_a_backup_come_back_whole(corpus, l
     copy.engine.dispose()
 
 
-@pytest.mark.parametrize("where", ["in place", "beside the study", "elsewhere, with the ledgers"])
+@pytest.mark.parametrize(
+    ("database", "where"),
+    [("postgresql", "in place"), ("sqlite", "beside the study"), ("sqlite", "elsewhere, with the ledgers")],
+    indirect=["database"],
+)
 def test_what_was_erased_or_redacted_since_stays_so(corpus, lose_database, tmp_path, where):
     gone, kept = enrol(corpus, "Zenobia", "Anna")
     theirs = add_call(corpus, "xilofono", speaker=gone["id"])

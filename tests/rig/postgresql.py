@@ -6,14 +6,14 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pg8000.native
 import psutil
 from sqlalchemy import make_url
 
-from tests.rig.station import until
+from tests.rig.station import certify, until
 from wozline.config.address import free_port
 from wozline.corpus.databases.postgresql import Postgresql
 from wozline.corpus.tables.base import Base
@@ -31,7 +31,8 @@ def _program(name):
 class Cluster:
     """Its locale sorts as people do, unlike SQLite."""
 
-    def __init__(self):
+    def __init__(self, fsync="off"):
+        self._fsync = fsync
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="postgresql-")), free_port()
         self.data = self.folder / "data"
         self._names = (f"study_{number}" for number in itertools.count())
@@ -68,7 +69,12 @@ class Cluster:
             "port": self.port,
             "unix_socket_directories": self.folder,
         }
-        settings |= {"fsync": "off", "shared_buffers": "32MB", "autovacuum": "off", "max_connections": 200}
+        settings |= {
+            "fsync": self._fsync,
+            "shared_buffers": "32MB",
+            "autovacuum": "off",
+            "max_connections": 200,
+        }
         command = [
             _program("postgres"),
             "-D",
@@ -93,6 +99,24 @@ class Cluster:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         self._server.wait()
+
+    @contextmanager
+    def encrypted(self):
+        """Offers TLS meanwhile, and gives its certificate."""
+        for setting, name in zip(("ssl_cert_file", "ssl_key_file"), certify(self.data).values(), strict=True):
+            self.run(f"ALTER SYSTEM SET {setting} = '{name}'")
+            if _OWNER:
+                shutil.chown(self.data / name, **_OWNER)
+        self._set("ssl", "on")
+        try:
+            yield self.data / "cert.pem"
+        finally:
+            self._set("ssl", "off")
+
+    def _set(self, setting, value):
+        self.run(f"ALTER SYSTEM SET {setting} = {value}")
+        self.run("SELECT pg_reload_conf()")
+        until(lambda: self.run(f"SHOW {setting}") == [[value]])
 
     def run(self, sql, database="postgres"):
         socket = str(self.folder / f".s.PGSQL.{self.port}")

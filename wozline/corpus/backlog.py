@@ -30,7 +30,7 @@ def claim(corpus: Corpus) -> WaitingTurn | None:
         if session.scalar(due) is None:
             return None
     with corpus.writing() as session:
-        if (turn := session.scalar(due.with_for_update(skip_locked=True))) is None:
+        if (turn := session.scalar(due)) is None:
             return None
         turn.due_at = now() + timedelta(seconds=LEASE_SECONDS)
     return load(corpus, turn.id)
@@ -46,12 +46,12 @@ def load(corpus: Corpus, turn_id: int) -> WaitingTurn | None:
 
 
 def postpone(corpus: Corpus, waiting: WaitingTurn, seconds: float) -> None:
-    with corpus.writing() as session:
+    with corpus.writing(waiting.call) as session:
         if (turn := session.get(Turn, waiting.id)) and turn.due_at:
             turn.due_at = now() + timedelta(seconds=seconds)
 
 
 def complete(corpus: Corpus, waiting: WaitingTurn, hypothesis: Hypothesis) -> None:
-    with corpus.writing() as session:
+    with corpus.writing(waiting.call) as session:
         if turn := session.get(Turn, waiting.id):
             add_hypothesis(turn, hypothesis)

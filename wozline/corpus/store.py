@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
+from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from wozline.config.database import DATABASE_URL, database_url
 from wozline.config.study import Study
@@ -37,10 +38,19 @@ class Corpus:
         return Session(self.engine)
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """One transaction, committed unless the block raises. No other writer runs meanwhile."""
+    def writing(self, call: str | None = None) -> Iterator[Session]:
+        """One transaction, committed unless the block raises. No other writer runs meanwhile.
+
+        One that changes only the rows of one `call` may name it, and can then run beside other calls'.
+        """
         with Session(self.database.writer, expire_on_commit=False) as session, session.begin():
+            session.connection(execution_options={"call": call})
             yield session
+
+    def last_committed(self, ids: InstrumentedAttribute[int]) -> int:
+        """No row will appear below this id. Calls commit theirs in any order, so it may wait for them."""
+        with self.database.between_writers.begin() as connection:
+            return connection.scalar(select(func.max(ids))) or 0
 
 
 def opening_lock(data: Path) -> FileLock:

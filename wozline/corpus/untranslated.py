@@ -21,6 +21,7 @@ RETRY_SECONDS = 5
 
 @dataclass(frozen=True)
 class WantedTranslation:
+    call: str
     turn: int
     revision: int  # the recogniser's text that it was found by
     text: str
@@ -32,20 +33,22 @@ class WantedTranslation:
 class _Sweep:
     """How far the search for one language has come, in the order that texts were stored."""
 
+    committed: int  # no text was still being stored below this id when the pass began
     after: int = 0
     first_failure: int | None = None
     resumes_at: float = 0
 
 
 class Untranslated:
-    """Reads each transcript once, and comes back only for those that got no translation."""
+    """Comes back only for the newest transcripts, and for those that got no translation."""
 
     def __init__(self, corpus: Corpus, clock: Callable[[], float] = time.monotonic) -> None:
         self._corpus, self._clock = corpus, clock
         study = corpus.study
         routes = study.translation.routes(study.language, study.translate_to, study.wizard_language)
         translatable = (to for to in study.translate_to if set(routes[study.language, to]) - {WHISPER})
-        self._sweeps = {target: _Sweep() for target in translatable}
+        self._committed, self._committed_at = corpus.last_committed(Revision.id), clock()
+        self._sweeps = {target: _Sweep(self._committed) for target in translatable}
 
     def next(self) -> WantedTranslation | None:
         for target, sweep in self._sweeps.items():
@@ -83,18 +86,25 @@ class Untranslated:
             .limit(1)
         )
         with self._corpus.reading() as session:
-            last = session.scalar(select(func.max(Revision.id))) or 0
             if found := session.scalar(query.where(Revision.id > sweep.after)):
                 checked = plain_text(best_texts(found.turn)[source])
                 text = checked if 0 < len(checked) <= MAX_TEXT_LENGTH else found.text
-                return WantedTranslation(found.turn_id, found.id, text, source, target)
-        sweep.after = last if sweep.first_failure is None else sweep.first_failure - 1
-        sweep.first_failure = None
+                return WantedTranslation(found.turn.call_id, found.turn_id, found.id, text, source, target)
+        sweep.after = (
+            min(sweep.committed, sweep.first_failure - 1) if sweep.first_failure else sweep.committed
+        )
+        sweep.first_failure, sweep.committed = None, self._last_committed()
         return None
 
+    def _last_committed(self) -> int:
+        """Asking holds all writers up for a moment, and an older answer is as true."""
+        if self._clock() - self._committed_at >= RETRY_SECONDS:
+            self._committed, self._committed_at = self._corpus.last_committed(Revision.id), self._clock()
+        return self._committed
+
     def _save(self, wanted: WantedTranslation, translations: Sequence[Translation]) -> None:
-        with self._corpus.writing() as session:
-            turn = session.get(Turn, wanted.turn, with_for_update=True)
+        with self._corpus.writing(wanted.call) as session:
+            turn = session.get(Turn, wanted.turn)
             if turn is None or turn.hypothesis is None:
                 return
             hypothesis = Hypothesis(**turn.hypothesis)

@@ -1,5 +1,6 @@
 """A copy of a whole study, made while calls go on."""
 
+import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 
 from wozline.corpus import ledger
 from wozline.corpus.audit import audit
@@ -26,6 +28,8 @@ from wozline.translation.store import POINTER, ModelStore
 
 MANIFEST = "backup.json"
 LEDGERS = (ledger.Erasure.FILE, ledger.Silencing.FILE)
+
+log = logging.getLogger(__name__)
 
 
 class Manifest(BaseModel):
@@ -71,9 +75,12 @@ def back_up(corpus: Corpus, out: Path, actor: str, progress: Callable[[int, int]
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
         seal(draft)
         sync_tree(draft)
+        draft.rename(out)
+    try:
         with corpus.writing() as session:
             audit(session, actor, "backed up", str(out))
-        draft.rename(out)
+    except OperationalError as error:
+        log.warning("the backup is whole, but is not in the audit log: %s", error.orig)
     return manifest
 
 

@@ -40,12 +40,12 @@ def test_the_migration_makes_the_tables_that_the_code_declares(corpus):
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_a_writer_sees_all_writers_before_it(corpus):
+def test_a_writer_sees_all_writers_of_its_call_before_it(corpus):
     call = add_call(corpus, turn("ciao"))
 
-    def extend(_):
+    def extend(rival):
         for _ in range(5):
-            with corpus.writing() as session:
+            with corpus.writing(call if rival % 2 else None) as session:
                 find_turn(session, call, 1).end += 1
 
     at_once(extend)

@@ -1,11 +1,11 @@
 """Naming a database, and moving a study to it."""
 
 import pytest
-from sqlalchemy import delete, make_url, select
+from sqlalchemy import delete, make_url, select, text
 from sqlalchemy.exc import OperationalError
 
 from tests.rig.collection import empty_corpus
-from tests.rig.learning import add_pair
+from tests.rig.learning import add_pair, add_turn, heard
 from tests.rig.postgresql import PASSWORD
 from tests.rig.speakers import add_call, enrol, listed
 from tests.rig.station import wozline
@@ -15,8 +15,12 @@ from wozline.corpus.databases import connecting
 from wozline.corpus.listing import list_calls
 from wozline.corpus.moving import move_database
 from wozline.corpus.store import Corpus
+from wozline.corpus.tables.calls import Turn
 from wozline.corpus.tables.memory import MemoryEntry
+from wozline.corpus.texts import add_machine_text
+from wozline.corpus.untranslated import Untranslated
 from wozline.errors import WozlineError
+from wozline.protocol.hypothesis import Translation
 
 
 @pytest.fixture
@@ -48,6 +52,21 @@ def test_a_faulty_url_is_explained_without_its_password(postgresql, tmp_path, mo
     assert "hunter2" not in str(refused.value)
 
 
+def test_the_link_can_be_encrypted_and_the_server_verified(postgresql, url, tmp_path, monkeypatch):
+    def opened(query):
+        monkeypatch.setenv(
+            DATABASE_URL, url.replace("127.0.0.1", "localhost").replace("sslmode=disable", query)
+        )
+        return empty_corpus(tmp_path)
+
+    with postgresql.encrypted() as certificate:
+        with pytest.raises(WozlineError, match="certificate verify failed"):
+            opened("sslmode=verify-full")
+        for query in ("", "sslmode=require", f"sslrootcert={certificate}"):
+            with opened(query).reading() as session:
+                assert session.scalar(text("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"))
+
+
 def test_a_study_is_never_given_a_second_database_or_anothers(postgresql, url, tmp_path, monkeypatch):
     monkeypatch.setenv(DATABASE_URL, url.replace(f":{PASSWORD}", ""))
     monkeypatch.setenv(DATABASE_PASSWORD, PASSWORD)
@@ -76,6 +95,23 @@ def test_a_writer_gives_up_waiting_and_a_cut_connection_is_replaced(postgresql, 
     for _ in range(2):
         postgresql.run(cut)
         assert add_call(corpus, "ciao") in [call["id"] for call in list_calls(corpus)]
+
+
+def test_calls_are_stored_side_by_side_and_no_late_commit_is_overlooked(url, tmp_path, monkeypatch):
+    monkeypatch.setenv(DATABASE_URL, url)
+    corpus = empty_corpus(tmp_path)
+    slow, quick = (add_turn(corpus, heard()) for _ in range(2))
+    untranslated = Untranslated(corpus)
+    with corpus.writing(slow.call_id) as first:
+        add_machine_text(first.get(Turn, slow.id), "it", "prima", "test")
+        first.flush()
+        with corpus.writing(quick.call_id) as second:
+            add_machine_text(second.get(Turn, quick.id), "it", "dopo", "test")
+        wanted = untranslated.next()
+        assert wanted.text == "dopo"
+        untranslated.store(wanted, [Translation(text="after", confidence=1, engine="test")])
+        assert untranslated.next() is None
+    assert untranslated.next().text == "prima"
 
 
 def test_a_stopped_study_moves_whole_and_its_ids_go_on(postgresql, tmp_path, monkeypatch):

@@ -27,7 +27,8 @@ class StillRead(Exception):
 class Database(ABC):
     """A transaction of `engine` reads one snapshot. Those of `writer` run one at a time, on any machine.
 
-    So a writer may read, decide and write with no lock of its own, and ids are committed in order.
+    So a writer may read, decide and write with no lock of its own. Only writers that name
+    different calls may overlap.
     Being away, locked or full is an `OperationalError`.
     """
 
@@ -35,6 +36,7 @@ class Database(ABC):
         self.name = name  # holds no secret
         self.engine: Engine = create_engine(url, hide_parameters=True, json_serializer=_to_json, **options)
         self.writer = self.engine.execution_options(writing=True)
+        self.between_writers = self.engine  # sees each id that has been given out, or will never see it
 
     def open_for(self, connection: Connection, data: Path) -> None:
         """Make it ready for the study that has this data folder."""

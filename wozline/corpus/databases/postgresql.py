@@ -1,7 +1,9 @@
 """The database that several machines share."""
 
+import os
 import secrets
 import time
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -42,6 +44,7 @@ class Postgresql(Database):
             isolation_level="REPEATABLE READ",
             pool_pre_ping=True,
         )
+        self.between_writers = self.writer
         # Or the driver would send many rows one by one.
         self.engine.dialect.use_insertmanyvalues_wo_returning = True
         event.listen(self.engine, "begin", _begin)
@@ -70,7 +73,8 @@ class Postgresql(Database):
         else:
             raise WozlineError(
                 f"{self.name} {'holds another study' if theirs else 'is empty'}, so it is not the database "
-                f"of {data.parent}. Check {DATABASE_URL}, or restore a backup."
+                f"of {data.parent}. Check {DATABASE_URL}, or restore a backup. "
+                f"To start with an empty database, delete {mark}."
             )
 
     def take_for(self, connection: Connection, data: Path) -> None:
@@ -78,7 +82,10 @@ class Postgresql(Database):
         self.migrate(connection)
         mark = secrets.token_hex(16)
         connection.exec_driver_sql(f"COMMENT ON TABLE alembic_version IS '{mark}'")
-        postgresql_mark(data).write_text(mark)
+        with postgresql_mark(data).open("w") as file:
+            file.write(mark)
+            file.flush()
+            os.fsync(file.fileno())
 
     def require_free(self, connection: Connection) -> None:
         if _mark_of(connection):
@@ -121,8 +128,13 @@ def _mark_of(connection: Connection) -> str | None:
 
 
 def _begin(connection: Connection) -> None:
-    if connection.get_execution_options().get("writing"):
+    options = connection.get_execution_options()
+    if options.get("writing"):
+        locks = f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+        if call := options.get("call"):
+            locks = (
+                f"SELECT pg_advisory_xact_lock_shared({_WRITER_LOCK}); "
+                f"SELECT pg_advisory_xact_lock({zlib.crc32(call.encode())})"
+            )
         # A snapshot would be taken before the wait, and miss what the writers ahead commit.
-        connection.exec_driver_sql(
-            f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
-        )
+        connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {locks}")
