@@ -22,6 +22,7 @@ QUOTAS = {
     "by": {"age": {"18-39": {"speakers": 900}, "40+": {}}},
 }
 PLACES = [
+    "dashboard/coverage",
     "dashboard/quality",
     "dashboard/usability",
     "calls/?search=camera+colazione",

@@ -3,7 +3,6 @@
 Usage: python -m scripts.screenshot [FILE]
 """
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -13,18 +12,12 @@ from playwright.sync_api import Page, expect
 from tests.rig.browser import Tabs, chromium
 from tests.rig.station import Station, StationCall
 from wozline.audio import g711
-from wozline.audio.files import read_audio
+from wozline.operations.voicing import Voice
 
 PICTURE = Path(__file__).parents[1] / "docs" / "console.png"
 FIRST = "Buongiorno, vorrei prenotare una camera doppia con vista sul mare."
-SECOND = "Arriviamo il dieci maggio."
+SECOND = "Vorrei la camera dal dodici giugno, per tre notti."
 _PATIENCE = 120_000  # milliseconds
-
-
-def voiced(text: str, folder: Path) -> bytes:
-    command = ["text2wave", "-eval", "(voice_pc_diphone)", "-o", str(folder / "turn.wav")]
-    subprocess.run(command, input=text.encode("latin-1"), check=True)
-    return g711.encode(read_audio(folder / "turn.wav"))
 
 
 def say(page: Page, call: StationCall, speech: bytes, turn: int) -> None:
@@ -34,10 +27,11 @@ def say(page: Page, call: StationCall, speech: bytes, turn: int) -> None:
 
 
 def photograph(folder: Path, picture: Path) -> None:
-    first, second = (voiced(text, folder) for text in (FIRST, SECOND))
-    with Station(folder / "study") as station, chromium() as browser:
+    with Station(folder / "study", calls={"hold_seconds": 10}) as station, chromium() as browser:
+        voice = Voice("pc_diphone", "it", station.study.voices, station.folder)
+        first, second = map(g711.encode, voice.speak([FIRST, SECOND]))
         station.start()
-        page = Tabs(browser).sign_in(station.study, "admin", "admin")
+        page = Tabs(browser).sign_in(station.study, "admin", "admin", permissions=["notifications"])
         call = station.dial()
         page.get_by_role("button", name="Take call").click()
         call.consent()

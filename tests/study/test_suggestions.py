@@ -47,7 +47,10 @@ def test_it_asks_for_what_the_request_lacks_and_then_closes_it(corpus):
     suggested = ranker(corpus)
     call = Journal(wizard="anna").says("Non funziona la doccia.", meaning=meaning("complaint"))
     assert suggested(call) == "which-room"
-    assert suggested(call.plays("which-room").says("La 12.", meaning=meaning("other"))) == "apology"
+    assert (
+        suggested(call.plays("which-room").says("La 12.", meaning=meaning("other", answer="inform")))
+        == "apology"
+    )
     assert suggested(call.plays("apology")) == "technician"
     assert suggested(call.plays("technician")) == "anything-else"
     call.plays("anything-else")
@@ -55,6 +58,12 @@ def test_it_asks_for_what_the_request_lacks_and_then_closes_it(corpus):
     assert (
         suggested(call.plays("go-on").says("Il frigo è rotto.", meaning=meaning("complaint"))) == "which-room"
     )
+
+
+def test_it_does_not_ask_for_what_the_caller_has_said(corpus):
+    call = Journal(wizard="anna").says("Vorrei una camera doppia.", meaning=meaning("request"))
+    assert ranker(corpus)(call) == "which-dates"
+    assert ranker(corpus)(call.plays("which-dates")) == "how-many", "which-room-type is its first successor"
 
 
 def test_wizards_choices_are_learned_for_like_situations_only(database, corpus):

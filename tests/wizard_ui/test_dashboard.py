@@ -10,7 +10,7 @@ from tests.rig.api import Api
 from tests.rig.browser import serious_findings
 from tests.rig.journals import Journal, meaning
 from tests.rig.scenarios import enrol
-from tests.rig.station import Station
+from tests.rig.station import Station, until
 from wozline.corpus.store import Corpus
 from wozline.study.rounds import start_round
 
@@ -49,7 +49,6 @@ def test_the_dashboard_draws_its_figures_and_leads_to_the_calls_behind_them(stud
     expect(region(page, "Calls")).to_contain_text("3 of 8")
     page.get_by_label("Round").select_option("main")
     expect(region(page, "Calls")).to_contain_text("2 of 8")
-    assert page.get_by_role("img", name="Chart: Vocabulary growth").evaluate(INKED)
     region(page, "Calls a day").get_by_role("button", name="Figures").click()
     expect(region(page, "Calls a day").get_by_role("cell")).to_have_text([re.compile(r"\d"), "1", "1"])
     assert not serious_findings(page)
@@ -58,6 +57,8 @@ def test_the_dashboard_draws_its_figures_and_leads_to_the_calls_behind_them(stud
     with download.value.path().open("rb") as file:
         assert load_workbook(file).active["B2"].data_type == "s"
 
+    page.get_by_role("link", name="Coverage").click()
+    until(lambda: page.get_by_role("img", name="Chart: Vocabulary growth").evaluate(INKED))
     page.get_by_role("link", name="Usability").click()
     expect(page.get_by_role("row", name="satisfied")).to_contain_text("4.00")
     page.get_by_role("link", name="Quality").click()

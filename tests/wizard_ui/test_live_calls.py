@@ -115,7 +115,7 @@ def test_a_whole_call_by_keyboard_alone(running, anna, call):
     anna.keyboard.type("Spoke softly")
     press(anna, "Enter", "a")
     until(lambda: wizards_prompts(call) == ["which-dates"])
-    expect(anna.get_by_role("button", name="Space")).to_contain_text("What kind of room")
+    expect(anna.get_by_role("button", name="Space")).to_contain_text("how many people")
 
     press(anna, "Space", ".", "/")
     anna.keyboard.type("breakf")
@@ -129,7 +129,7 @@ def test_a_whole_call_by_keyboard_alone(running, anna, call):
     press(anna, "2", "Shift+Backspace")
     assert call.hung_up.wait(30)
 
-    played = ["which-dates", "which-room-type", "which-room-type", "breakfast", "price", "accept"]
+    played = ["which-dates", "how-many", "how-many", "breakfast", "price", "accept"]
     assert wizards_prompts(call) == played
     assert "Il prezzo è di 95 euro." in [entry.text for entry in call.entries("prompt")]
     actions = {entry.action for entry in call.entries("wizard")}

@@ -4,6 +4,7 @@ import math
 import re
 import time
 import unicodedata
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -30,7 +31,7 @@ SUGGESTION_TAKEN, SUGGESTION_PASSED = "suggestion-taken", "suggestion-passed"
 WITH_TEXTS = selectinload(Call.turns).defer(Turn.hypothesis).selectinload(Turn.revisions)
 
 _EVENTS = ("identified", "turn-ended", "request", "prompt", "wizard", "closed")
-_AT_ONCE = 20  # calls in a transaction, so that a live call never waits long for the database
+_AT_ONCE = 20
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOISES = re.compile(r"\[\w+\]")
 _WORD = re.compile(r"[^\W_]+")
@@ -48,20 +49,17 @@ def recount_stale(corpus: Corpus, seconds: float = math.inf) -> int:
                 return 0
             if time.monotonic() > deadline:
                 return session.scalar(select(func.count()).select_from(_OUTDATED.subquery())) or 0
-        with corpus.writing() as session:
-            for call in calls:
-                recount(corpus, session, call)
-                if time.monotonic() > deadline:
-                    break
+        for call in calls:
+            with corpus.writing(call) as session:
+                # Another process may have counted it meanwhile, or erased it.
+                if session.scalar(select(Tally.stale).filter_by(call_id=call)):
+                    _recount(corpus, session, call)
+            if time.monotonic() > deadline:
+                break
 
 
-def recount(corpus: Corpus, session: Session, call_id: str) -> None:
-    """In the transaction that changed the call."""
-    session.flush()
-    # Whoever changes the call meanwhile waits for this row, and then marks it stale again.
-    session.execute(select(Tally.call_id).filter_by(call_id=call_id).with_for_update())
-    if (call := session.get(Call, call_id, options=[WITH_TEXTS], populate_existing=True)) is None:
-        return
+def _recount(corpus: Corpus, session: Session, call_id: str) -> None:
+    call = session.get_one(Call, call_id, options=[WITH_TEXTS])
     events = session.scalars(
         select(Event).where(Event.call_id == call_id, Event.kind.in_(_EVENTS)).order_by(Event.number)
     ).all()
@@ -93,7 +91,7 @@ def recount(corpus: Corpus, session: Session, call_id: str) -> None:
     for table in (CallWords, Waits):
         session.execute(delete(table).filter_by(call_id=call_id))
     words = {
-        "vocabulary": " ".join(sorted(set(said))),
+        "vocabulary": np.array(sorted({zlib.crc32(word.encode()) for word in said}), "<u4").tobytes(),
         "searchable": "\n".join(map(folded, searchable_texts(call))),
     }
     session.execute(insert(CallWords), [words | {"call_id": call_id}])

@@ -1,7 +1,7 @@
 """How well the station serves its callers, with a wizard and without."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -96,7 +96,7 @@ def _keypad(session: Session, scope: Scope) -> dict[tuple[bool, str], list[Seque
     keys = Tally.assisted, Answer.question, _CALLER
     query = scope.collected(*keys[:2], *(count_if(Answer.score == score) for score in SCORES))
     query = query.join(Answer, Answer.call_id == Call.id).where(*_DIALOGS).group_by(*keys)
-    given = defaultdict(list)
+    given: dict[tuple[bool, str], list[Sequence[int]]] = defaultdict(list)
     for assisted, question, *counts in session.connection().execute(query).all():
         given[assisted, question].append(counts)
     return given
@@ -109,11 +109,13 @@ def _scores(callers: Sequence[Sequence[int]]) -> Estimate:
 
 
 def _sus_scores(session: Session) -> dict[str, float]:
-    answers: dict[str, Counter[int]] = defaultdict(Counter)
-    query = select(Answer.speaker_id, Answer.question, Answer.score).filter_by(questionnaire=SUS)
-    for speaker, question, score in session.connection().execute(query).all():
-        answers[speaker][int(question)] = score
-    return {speaker: sus_score(given) for speaker, given in answers.items() if len(given) == len(QUESTIONS)}
+    scores = (func.max(Answer.score).filter(Answer.question == str(number)) for number in QUESTIONS)
+    query = select(Answer.speaker_id, *scores).where(Answer.questionnaire == SUS)
+    return {
+        speaker: sus_score(dict(zip(QUESTIONS, given, strict=True)))
+        for speaker, *given in session.connection().execute(query.group_by(Answer.speaker_id)).all()
+        if speaker and None not in given
+    }
 
 
 def _sus(scores: Sequence[float]) -> Estimate:

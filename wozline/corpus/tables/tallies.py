@@ -55,7 +55,7 @@ class CallWords(Base):
     __tablename__ = "call_words"
 
     call_id: Mapped[str] = mapped_column(ForeignKey("calls.id", ondelete="CASCADE"), primary_key=True)
-    vocabulary: Mapped[str]  # each of the caller's words once
+    vocabulary: Mapped[bytes]  # the CRC-32 of each of the caller's words, once, little-endian
     searchable: Mapped[str]  # transcripts, translations and notes, a line each
 
 

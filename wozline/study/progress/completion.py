@@ -45,7 +45,9 @@ def completion_list(corpus: Corpus, actor: str) -> Rows:
     with corpus.writing() as session:
         audit(session, actor, "exported", "the completion list")
     with corpus.reading() as session:
-        calls = {speaker: rest for speaker, *rest in session.execute(theirs.group_by(Call.speaker_id))}
+        calls: dict[str | None, Any] = {
+            row[0]: row[1:] for row in session.execute(theirs.group_by(Call.speaker_id))
+        }
         sheets = Counter(dict(session.execute(dealt).all()))
         answered = set(session.scalars(select(Answer.speaker_id).filter_by(questionnaire=SUS, question="1")))
         people = session.execute(

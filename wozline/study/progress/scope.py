@@ -26,11 +26,11 @@ class Scope:
         if self.round and self.round not in (names := round_names(session)):
             raise WozlineError(f'There is no round "{self.round}".{did_you_mean(self.round, names)}')
 
-    def attempts(self, *columns: Any) -> Select[Any]:
+    def attempts(self, *columns: Any) -> Select[*tuple[Any, ...]]:
         """Every call, however it went."""
         return select(*columns).select_from(Call).join(Tally).where(*self._conditions())
 
-    def collected(self, *columns: Any) -> Select[Any]:
+    def collected(self, *columns: Any) -> Select[*tuple[Any, ...]]:
         """The calls in which the caller had a turn, which nobody has before consent."""
         return self.attempts(*columns).where(Tally.turns > 0)
 

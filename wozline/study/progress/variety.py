@@ -1,7 +1,9 @@
 """How varied the collection is: the subtasks that it covers, and the growth of its vocabulary."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from sqlalchemy import func
 from sqlalchemy.orm import Session
 
@@ -33,19 +35,28 @@ def vocabulary(session: Session, scope: Scope) -> dict[str, Any]:
     """Different words against running words, in the order of the calls."""
     query = scope.collected(Tally.words, CallWords.vocabulary).join(CallWords, CallWords.call_id == Call.id)
     calls = session.connection().execute(query.order_by(Call.started_at)).all()
-    step = -(-len(calls) // _POINTS) or 1
-    known: set[str] = set()
-    growth = [(0, 0)]
-    for first in range(0, len(calls), step):
-        running, different = zip(*calls[first : first + step], strict=True)
-        known.update(" ".join(different).split())
-        growth.append((growth[-1][0] + sum(running), len(known)))
-    words = growth[-1][0]
-    then, known_then = next(point for point in reversed(growth) if point[0] <= 0.9 * words)
+    running = np.cumsum([0, *(words for words, _ in calls)])
+    known = np.cumsum([0, *_new_words([own for _, own in calls])])
+    words, different = int(running[-1]), int(known[-1])
+    then = np.searchsorted(running, 0.9 * words, "right") - 1
+    points = np.unique(np.linspace(0, len(calls), _POINTS).round().astype(int))
     return {
         "words": words,
-        "different": len(known),
+        "different": different,
         # Over the last tenth: near zero, more calls of this kind bring no more words.
-        "new_per_thousand": round(1000 * (len(known) - known_then) / (words - then), 1) if words else None,
-        "growth": growth,
+        "new_per_thousand": round(float(1000 * (different - known[then]) / (words - running[then])), 1)
+        if words
+        else None,
+        "growth": np.column_stack([running, known])[points].tolist(),
     }
+
+
+def _new_words(calls: Sequence[bytes]) -> list[int]:
+    """How many words each call is the first to have. One sort of word and call together finds them all."""
+    places = np.repeat(np.arange(len(calls), dtype="<u4"), [len(own) // 4 for own in calls])
+    uses = np.column_stack([places, np.frombuffer(b"".join(calls), "<u4")])
+    uses.view("<u8").sort(axis=0)
+    first = np.ones(len(uses), bool)
+    first[1:] = uses[1:, 1] != uses[:-1, 1]
+    counts: list[int] = np.bincount(uses[first, 0], minlength=len(calls)).tolist()
+    return counts

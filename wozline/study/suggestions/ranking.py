@@ -1,15 +1,14 @@
 """Prompts in the order in which a wizard is likely to want them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from wozline.corpus.tallies import folded
 from wozline.dialog.repertoire import Repertoire
 from wozline.protocol.entries import Entry, Heard
-from wozline.protocol.hypothesis import Hypothesis
-from wozline.study.suggestions.automaton import Automaton
+from wozline.study.suggestions.automaton import Automaton, Plan
 from wozline.study.suggestions.habits import Habits
-from wozline.study.suggestions.situation import REQUEST, WORDS, Situation
+from wozline.study.suggestions.situation import NOTHING, REQUEST, UNHEARD, Situation
 
 _TRUST = 2  # wizards' choices that weigh as much as everything known from looser likenesses
 _STEM = 5  # letters; enough to match inflected forms without knowing the language
@@ -24,7 +23,7 @@ class Ranker:
         """`language` is the wizard's."""
         self._prompts, self._script = repertoire.catalogue.prompts, repertoire.script
         self._habits, self._language = habits, language
-        self._automaton = self._script.requests and Automaton(self._script.requests)
+        self._automaton = self._script.requests and Automaton(self._script.requests, self._prompts)
         self._holding = self._script.trouble.slow
         self._own_task = self._prompts[self._holding].task
         # The dialog's own prompts, such as its greeting, share words with callers but answer nothing.
@@ -40,40 +39,39 @@ class Ranker:
         situation = Situation()
         for entry in journal:
             situation = situation.after(entry, meanings, self._script)
-        chances = self._learned(situation, self._designed(situation, heard))
-        said = [
-            best.text
-            for turn in heard.keys() & situation.turns
-            for best in (*heard[turn].transcripts[:1], *heard[turn].translations.get(self._language, ())[:1])
-        ]
+        plan = self._automaton.plan(situation, heard) if self._automaton else Plan()
+        chances = self._learned(situation, self._designed(situation, plan))
+        turns = [heard[turn] for turn in situation.turns if turn in heard]
+        said = [turn.text for turn in turns]
+        said += [best.text for turn in turns for best in turn.translations.get(self._language, ())[:1]]
         for name, echo in self._echoes(" ".join(said)).items():
             chances[name] = chances.get(name, 0) + _ECHO * echo
         offered = [name for name in chances if name in self._prompts and name != self._holding]
         return sorted(offered, key=lambda name: -chances[name])
 
-    def _designed(self, situation: Situation, heard: Mapping[int, Hypothesis]) -> Chances:
+    def _designed(self, situation: Situation, plan: Plan) -> Chances:
         """What the study's own files say, which is all that is known before the first call."""
-        last, automaton = self._prompts.get(situation.last or ""), self._automaton
+        last = self._prompts.get(situation.last or "")
         in_task = last is not None and last.task != self._own_task
-        following = last.then if last else ()
+        spent = {*situation.played, *plan.answered} if in_task else set()
         sources: list[tuple[float, Sequence[str]]] = []
-        if in_task:
-            following = tuple(name for name in following if name not in situation.played)
+        if situation.said == _REPEAT and situation.last:
+            sources.append((4, [situation.last]))
+        elif situation.said == REQUEST or (in_task and situation.said not in (NOTHING, UNHEARD)):
+            sources.append((4, plan.next))
         if situation.said == REQUEST:
             fitting = [
                 name
                 for name, prompt in self._prompts.items()
-                if prompt.task == situation.type and name not in situation.played
-                if not (automaton and automaton.is_question(name, situation.type))
+                if prompt.task == situation.type
+                and name not in situation.played
+                and name not in plan.questions
             ]
             # In the middle of a task, what follows the last prompt is known better than the task's first.
             sources.append((0.5 if last and last.task == situation.type else 2, fitting))
-        if automaton and (situation.said == REQUEST or (situation.said == WORDS and in_task)):
-            sources.append((4, automaton.next_prompts(situation, heard)))
-        if situation.said == _REPEAT and situation.last:
-            sources.append((4, [situation.last]))
+        sources.append((1, [name for name in last.then if name not in spent] if last else []))
         weights: Chances = defaultdict(float)
-        for weight, names in [*sources, (1, following)]:
+        for weight, names in sources:
             for place, name in enumerate(names, 1):
                 weights[name] += weight / place
         total = sum(weights.values())

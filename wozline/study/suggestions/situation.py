@@ -11,6 +11,7 @@ from wozline.protocol.hypothesis import OTHER, Meaning
 # What the caller has said since the last prompt. A short answer, such as "yes", stands for itself.
 NOTHING, UNHEARD, WORDS, REQUEST = "<nothing>", "<unheard>", "<words>", "<request>"
 
+_INFORM = "inform"  # an answer that only gives values
 _REMEMBERED_TURNS = 8
 
 Meanings = Mapping[int, Meaning | None]  # of the turns that have been recognised
@@ -70,7 +71,7 @@ class Situation:
             said = REQUEST
         return replace(
             known,
-            said=meaning.answer or said,
+            said=said if meaning.answer in (None, _INFORM) else meaning.answer,
             concepts=known.concepts | {concept.name for concept in meaning.concepts},
             request=(*known.request, (self.last, self.turns[-1]))[-_REMEMBERED_TURNS:],
         )

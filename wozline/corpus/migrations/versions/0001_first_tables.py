@@ -197,7 +197,7 @@ def upgrade() -> None:
     op.create_table(
         "call_words",
         sa.Column("call_id", sa.String(), nullable=False),
-        sa.Column("vocabulary", sa.String(), nullable=False),
+        sa.Column("vocabulary", sa.LargeBinary(), nullable=False),
         sa.Column("searchable", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["call_id"], ["calls.id"], name=op.f("fk_call_words_call_id"), ondelete="CASCADE"

@@ -1,7 +1,7 @@
 import { html, useEffect } from "/web/ui.js";
 import { count, Notice } from "../components/index.js";
 
-const AGAIN_MILLISECONDS = 300;
+const AGAIN_MILLISECONDS = 50;
 
 /** After a large import, the console tallies some more calls each time that it is asked. */
 export function Counting({ answer, onAskAgain }) {

@@ -1,5 +1,5 @@
 import { html, useState } from "/web/ui.js";
-import { count, dateTime, percent, Table } from "../../components/index.js";
+import { dateTime, percent, Table } from "../../components/index.js";
 import { ChartPanel, Panel } from "./Chart.js";
 import { byDay } from "./days.js";
 
@@ -71,24 +71,6 @@ function Daily({ days }) {
   return html`<${ChartPanel} title="Calls a day" chart=${{ type: "bar", labels, series }} />`;
 }
 
-function Coverage({ subtasks }) {
-  const series = [
-    { name: "Finished", values: subtasks.map((kind) => kind.finished) },
-    { name: "Still open", values: subtasks.map((kind) => kind.dealt - kind.finished), colour: "line-strong" },
-  ];
-  const labels = subtasks.map(({ task, subtask }) => `${task}: ${subtask}`);
-  const covered = subtasks.filter((kind) => kind.finished).length;
-  return html`<${ChartPanel} wide title="Scenario coverage" chart=${{ type: "bar", labels, series, x: "Subtask", whole: true }}
-    about="${covered} of ${count(subtasks.length, "subtask")} have a finished scenario" />`;
-}
-
-function Vocabulary({ vocabulary: { growth, different, words, new_per_thousand: fresh } }) {
-  const points = words ? growth : [];
-  const series = [{ name: "Different words", values: points.map(([, known]) => known) }];
-  return html`<${ChartPanel} title="Vocabulary growth" chart=${{ labels: points.map(([running]) => running), series, x: "Words spoken" }}
-    about="${figure(different)} different words in ${figure(words)}. Lately, ${fresh} new ones in a thousand" />`;
-}
-
 function Groups({ attribute, groups }) {
   const against = (name, title) => ({
     title,
@@ -105,7 +87,7 @@ function Groups({ attribute, groups }) {
   return html`<${Panel} title="By ${attribute}"><${Table} columns=${columns} rows=${groups} rowKey="group" /><//>`;
 }
 
-export function Progress({ amounts, overnight, subtasks, vocabulary, link }) {
+export function Progress({ amounts, overnight, link }) {
   const notes = {
     speakers: `${figure(amounts.listed_speakers)} listed`,
     calls: amounts.guest_calls && `${figure(amounts.guest_calls)} by guests`,
@@ -117,8 +99,6 @@ export function Progress({ amounts, overnight, subtasks, vocabulary, link }) {
       <${Overnight} night=${overnight} link=${link} />
       <${Growth} amounts=${amounts} />
       <${Daily} days=${amounts.days} />
-      <${Coverage} subtasks=${subtasks} />
-      <${Vocabulary} vocabulary=${vocabulary} />
       ${Object.entries(amounts.attributes).map(([attribute, groups]) => html`<${Groups} attribute=${attribute} groups=${groups} />`)}
     </div>`;
 }

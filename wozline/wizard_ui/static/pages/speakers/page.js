@@ -1,4 +1,5 @@
 import { html } from "/web/ui.js";
+import { Tabs } from "../../components/index.js";
 import { Audit } from "./Audit.js";
 import { Rounds } from "./Rounds.js";
 import { Speaker } from "./Speaker.js";
@@ -12,8 +13,6 @@ const TABS = [
 
 export default function Speakers({ path: [place = ""] }) {
   const View = TABS.find(([name]) => name === place)?.[2] ?? Speaker;
-  const tabs = html`<nav class="speaker-tabs" aria-label="Speakers, rounds and audit log">
-    ${TABS.map(([name, title]) => html`<a href="#/speakers/${name}" aria-current=${name === place ? "page" : null}>${title}</a>`)}
-  </nav>`;
+  const tabs = html`<${Tabs} label="Speakers, rounds and audit log" page="speakers" tabs=${TABS} current=${place} />`;
   return html`<${View} key=${place} id=${place} tabs=${tabs} />`;
 }
