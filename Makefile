@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+STORAGE_TESTS := $(addprefix tests/corpus/,review releases lexicon/test_entries.py exports/test_exporting.py \
+	test_journal.py test_memory.py test_untranslated.py test_verdicts.py) \
+	tests/study/test_progress.py tests/study/test_importing.py
 
 .PHONY: demo test lint bench lock install system-packages models export-readers
 
@@ -15,6 +18,7 @@ install: .venv/installed
 test:
 	$(MAKE) -j3 lint models export-readers
 	$(BIN)/pytest -n 4 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --postgresql $(STORAGE_TESTS)
 
 models: .venv/installed-dev system-packages
 	$(BIN)/python -m tests.rig.prepare

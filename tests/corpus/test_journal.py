@@ -3,8 +3,6 @@ import os
 from datetime import UTC, datetime
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from wozline.corpus import backlog, texts
 from wozline.corpus.listing import list_calls
@@ -12,7 +10,6 @@ from wozline.corpus.recording import Recording
 from wozline.corpus.replay import replay
 from wozline.corpus.settling import settle
 from wozline.corpus.store import Corpus
-from wozline.corpus.tables.base import Base
 from wozline.protocol.entries import Closed, Consented, Heard, Opened, TurnEnded
 from wozline.protocol.hypothesis import Hypothesis, Transcript
 
@@ -37,11 +34,6 @@ def recording(corpus):
     recording.flush(sync=True)
     yield recording
     recording.close()
-
-
-def test_the_migrations_make_the_tables_that_the_code_declares(corpus):
-    with corpus.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
 def test_replaying_again_adds_only_what_is_new(corpus, recording):

@@ -97,6 +97,7 @@ def test_search_takes_its_text_literally(corpus):
     assert [entry["source"] for entry in listed(corpus, search="%")] == ["Il 10%."]
 
 
+@pytest.mark.skipif("config.getoption('postgresql')", reason="It reads SQLite's plan.")
 def test_lookup_uses_indexes(corpus):
     statements = []
     event.listen(corpus.engine, "before_cursor_execute", lambda *given: statements.append(given[2:4]))

@@ -46,6 +46,7 @@ class Archive:
         self._database = ThreadPoolExecutor(2, "database")
         self._changed: set[str] = set()
         self._wake = asyncio.Event()
+        self._sweep_at = 0.0
 
     async def query(self, work: Callable[[Corpus], T]) -> T:
         def run() -> T:
@@ -90,6 +91,8 @@ class Archive:
                 failing = True
             else:
                 failing = False
+                if last:
+                    self._sweep_at = 0
                 if news:
                     self._changed.add(journal.call)
                     self._wake.set()
@@ -103,11 +106,15 @@ class Archive:
 
     async def catch_up(self) -> None:
         changed, self._changed = self._changed, set()
+        # A sweep tries the lease of every client's every call, which is too much for each entry.
+        if sweep := time.monotonic() >= self._sweep_at:
+            self._sweep_at = time.monotonic() + _SWEEP_SECONDS
 
         def work(corpus: Corpus) -> None:
             for call in changed:
                 replay(corpus, call)
-            settle(corpus)
+            if sweep:
+                settle(corpus)
 
         try:
             await self.query(work)
