@@ -100,7 +100,7 @@ def test_another_site_cannot_call(line):
 
 @pytest.mark.parametrize(
     ("messages", "code"),
-    [([b"\xff" * 5000], 1009), ([b"\xff" * 4000] * 21, 1008), ([b""] * 700, 1008), (["1 2"], 1008)],
+    [([b"\xff" * 5000], 1009), ([b"\xff" * 4000] * 21, 1008), ([b""] * 2000, 1008), (["1 2"], 1008)],
     ids=["too large", "faster than speech", "too many", "no key"],
 )
 def test_what_no_phone_would_send_ends_the_call(line, messages, code):

@@ -9,19 +9,24 @@ from tests.rig.speech import silence, spoken
 from tests.rig.station import Station, until, wozline
 from tests.rig.switchboard import NEEDS_PJSUA2, SECRETS, audible, every_line, peer_of
 from wozline.audio.files import HEADER_SIZE
+from wozline.corpus.files import CallFiles
 
 
 def converse(station, line):
-    caller, speech = station.dial(peer_of(line, station.study)), spoken("vm-goodbye")
-    caller.press("1")
-    until(lambda: any(entry.kind == "consented" for entry in caller.files.entries()))
-    caller.say(silence(0.3) + speech + silence(0.6))
+    caller, speech = peer_of(line, station.study), spoken("vm-goodbye")
+    before = set(station.study.data.glob("calls/*"))
+    assert caller.dial() == 200
     until(lambda: audible(caller.heard))
+    (folder,) = set(station.study.data.glob("calls/*")) - before
+    files = CallFiles(station.study.data, folder.name)
+    caller.press("1")
+    until(lambda: any(entry.kind == "consented" for entry in files.entries()))
+    caller.say(silence(0.3) + speech + silence(0.6))
     caller.hang_up()
-    stored = station.stored(caller.files.call)
+    stored = station.stored(files.call)
     caller.close()
     assert (stored["line"], stored["status"], len(stored["turns"])) == (line, "completed", 1)
-    assert audible(caller.files.track("caller").read_bytes()[HEADER_SIZE:]) == audible(speech)
+    assert audible(files.track("caller").read_bytes()[HEADER_SIZE:]) == audible(speech)
     kept = b"".join(path.read_bytes() for path in station.study.data.rglob("*") if path.is_file())
     assert NUMBER[1:].encode() not in kept + "".join(station.output).encode()
 
@@ -60,8 +65,8 @@ def test_a_pjsua2_call_is_stored_with_its_turn_and_the_client_stops_cleanly(stat
     assert process.wait(30) == 0
 
 
-@NEEDS_PJSUA2
 def test_an_old_pjsip_will_not_listen_off_loopback(station):
+    pytest.importorskip("pjsua2._version", reason="it takes the pjsua2-python wheel, which holds PJSIP 2.15")
     station.configure(sip={"stack": "pjsua2", "host": "0.0.0.0", "allow": ["127.0.0.1"]})
     done = wozline("client", station.folder)
     assert done.returncode == 1

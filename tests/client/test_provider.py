@@ -7,7 +7,7 @@ import ssl
 import pytest
 
 from tests.rig.station import until, wozline
-from tests.rig.switchboard import STACKS, Switchboard, assert_audio_passes
+from tests.rig.switchboard import NEEDS_PJSUA2, STACKS, Switchboard, assert_audio_passes
 from tests.rig.trunk import HOST, Provider, certify
 from wozline.errors import WozlineError
 
@@ -90,10 +90,15 @@ def test_registration_comes_back_after_the_provider_has_been_away(tmp_path, stac
 
 
 @pytest.mark.parametrize(
-    ("password", "message"), [("wrong", "refused the account"), ("", "set WOZLINE_SIP_PASSWORD")]
+    ("stack", "password", "message"),
+    [
+        ("baresip", "wrong", "refused the account"),
+        ("baresip", "", "set WOZLINE_SIP_PASSWORD"),
+        pytest.param("pjsua2", "wrong", "refused the account", marks=NEEDS_PJSUA2),
+    ],
 )
-def test_a_wrong_or_missing_password_is_named(station, provider, password, message):
-    station.configure(sip=provider.account())
+def test_a_wrong_or_missing_password_is_named(station, provider, stack, password, message):
+    station.configure(sip=provider.account() | {"stack": stack})
     done = wozline("client", station.folder, env=os.environ | {"WOZLINE_SIP_PASSWORD": password})
     assert done.returncode == 1
     assert message in done.stderr

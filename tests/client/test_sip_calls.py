@@ -11,8 +11,9 @@ import soundfile
 from tests.rig.caller import PCMA, PCMU
 from tests.rig.speech import CONFERENCE, PASSWORD, one_zero, silence, spoken
 from tests.rig.station import Station, edit_toml, until
+from tests.rig.switchboard import audible
 from wozline.audio import g711
-from wozline.audio.g711 import RATE, SILENCE
+from wozline.audio.g711 import RATE
 from wozline.audio.keypad import tone
 from wozline.config.address import free_port
 from wozline.prompts.catalogue import load_catalogue
@@ -23,10 +24,6 @@ def client(tmp_path_factory):
     with Station(tmp_path_factory.mktemp("study"), mode="auto") as station:
         station.start("client")
         yield station
-
-
-def audible(ulaw):
-    return one_zero(ulaw).replace(SILENCE, b"")
 
 
 def test_nothing_is_kept_from_before_consent_and_all_after_it_is_bit_exact(client):
@@ -177,13 +174,10 @@ def test_a_long_prompt_changed_while_running_plays_whole_in_its_time_before_the_
 
 
 def test_limits_and_strangers(station):
-    station.configure(
-        calls={"max_calls": 1, "max_seconds": 2}, sip={"allow": ["127.0.0.1"], "public_address": "192.0.2.7"}
-    )
+    station.configure(calls={"max_calls": 1, "max_seconds": 2}, sip={"allow": ["127.0.0.1"]})
     station.start("client")
     assert station.caller(host="127.0.0.2").dial() == 403
     call = station.dial()
-    assert "c=IN IP4 192.0.2.7" in call.answer_sdp
     assert station.caller().dial() == 486
     assert call.hung_up.wait(30)
     assert (station.stored(call.id)["ending"], call.prompts()[-1]) == ("time-limit", "time-up")

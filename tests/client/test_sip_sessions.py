@@ -1,7 +1,9 @@
 """What carriers' equipment does during a call, on both SIP stacks."""
 
 import re
+import socket
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -64,7 +66,7 @@ class TestOneLine:
         vanished.say(silence(0.6))
         vanished.muted = True
         assert dead.over.wait(30) and vanished.hung_up.wait(30)
-        assert "a=sendrecv" in caller.invite()
+        assert "a=sendrecv" in (resumed := caller.invite()) and "a=crypto" not in resumed
         caller.muted = False
         until(lambda: not call.connection.held)
         assert_audio_passes(caller, call)
@@ -128,6 +130,17 @@ class TestOneLine:
         )
         assert caller.dial() == 488
 
+    def test_truncated_and_oversized_requests_leave_a_call_alone(self, switchboard):
+        caller, call = switchboard.call()
+        port = switchboard.study.sip.port
+        request = b"INVITE sip:a@127.0.0.1 SIP/2.0\r\nVia: SIP/2.0/TCP 127.0.0.1;branch=z9hG4bK1\r\nTo: <sip:"
+        with udp_socket("127.0.0.1") as link:
+            for length in range(len(request)):
+                link.sendto(request[:length], ("127.0.0.1", port))
+        with socket.create_connection(("127.0.0.1", port), timeout=10) as link, suppress(ConnectionError):
+            link.sendall(request + b"a" * 200_000)
+        assert_audio_passes(caller, call)
+
     def test_keys_by_info(self, switchboard):
         caller, call = switchboard.call()
         for key in ("1", "1", "*", "10", "11"):
@@ -149,15 +162,19 @@ def test_srtp_with_debians_baresip(tmp_path, stack, srtp):
 
 def test_a_session_ends_unless_one_side_refreshes_it(tmp_path):
     with Switchboard(tmp_path) as switchboard:
+        over, ended = switchboard.call(Gateway, headers=TIMER.format("2;refresher=uas"))
+        ended.hang_up()
         ours, kept = switchboard.call(Gateway, headers=TIMER.format("2;refresher=uas"))
         refreshed, also_kept = switchboard.call(Gateway, headers=TIMER.format(3))
         lapsed, _ = switchboard.call(Gateway, headers=TIMER.format(3))
+        _, unbounded = switchboard.call(Gateway, headers=TIMER.format("9" * 30 + ";refresher=%s"))
         refreshed.request("UPDATE", headers=TIMER.format(90))
         assert lapsed.hung_up.wait(30)
         until(lambda: len(ours.requests("UPDATE")) >= 2)
         assert header(ours.requests("SIP/2.0 200")[0], "Session-Expires") == "2;refresher=uas"
         assert header(ours.requests("UPDATE")[0], "Session-Expires") == "2;refresher=uac"
-        assert not (kept.over.is_set() or also_kept.over.is_set())
+        assert not over.requests("UPDATE")
+        assert not any(call.over.is_set() for call in (kept, also_kept, unbounded))
 
 
 @pytest.mark.parametrize(("host", "called"), [("0.0.0.0", "127.0.0.1"), ("127.0.0.2", "127.0.0.2")])

@@ -15,7 +15,8 @@ class Session:
     def __init__(self, call: int) -> None:
         self._call = call
         self._timer = c.Timer()
-        invite = Request(c.session_invite(Call.from_address(call).session))
+        self.address = Call.from_address(call).session
+        invite = Request(c.session_invite(self.address))
         self._takes_update = invite.lists("allow", "update")
         host, port = c.host(invite.message.destination), c.port(invite.message.destination)
         transport = next((name for name in ("tcp", "tls") if invite.headers["via"][8:11] == name), "udp")
@@ -51,7 +52,7 @@ class Session:
 
     def _refresh(self, seconds: int) -> None:
         c.request(
-            c.session_dialog(Call.from_address(self._call).session),
+            c.session_dialog(self.address),
             "UPDATE",
             f"Contact: {self._contact}\r\nSupported: timer\r\nSession-Expires: {seconds};refresher=uac\r\n",
         )

@@ -28,7 +28,7 @@ class Trunk:
         self._host = ipaddress.ip_address(host)
         self._admission = admission
         self._registration = registration
-        self._sessions: dict[int, Session] = {}
+        self._sessions: dict[int, Session] = {}  # by call
         self._responder: Host | None = None
         self._opened = False
         self._retry = c.Timer()
@@ -55,24 +55,22 @@ class Trunk:
             self._register_later(c.event_agent(event), int(status[0]) if status else None)
         elif kind == Event.SHUTDOWN:
             self._retry.cancel()
+            while self._sessions:
+                self._sessions.popitem()[1].forget()
         elif call := c.event_call(event):
             self._on_call_event(kind, call)
 
     def _on_call_event(self, kind: int, call: int) -> None:
-        session, stream = layout.Call.from_address(call).session, c.audio_stream(c.call_audio(call))
         if kind == Event.CALL_INCOMING:
-            self._sessions[session] = Session(call)
-        elif session not in self._sessions:
-            return
-        elif kind == Event.CALL_CLOSED:
-            self._sessions.pop(session).forget()
-        elif self._settings.srtp == "required":
-            # With a key that it cannot use, the stack would carry on in the clear.
-            if kind == Event.CALL_ESTABLISHED and not c.is_secure(stream):
-                self._sessions[session].end()
-        elif kind == Event.CALL_LOCAL_SDP and not c.remote_attribute(c.stream_media(stream), b"crypto"):
-            # Strict gateways refuse a key that they did not ask for.
-            c.drop_attribute(c.stream_media(stream), b"crypto")
+            self._sessions[call] = Session(call)
+        elif kind == Event.CALL_CLOSED and call in self._sessions:
+            self._sessions.pop(call).forget()
+        elif kind == Event.CALL_ESTABLISHED and self._lacks_encryption(call):
+            self._sessions[call].end()
+
+    def _lacks_encryption(self, call: int) -> bool:
+        """With a key that it cannot use, the stack would carry on in the clear."""
+        return self._settings.srtp == "required" and not c.is_secure(c.audio_stream(c.call_audio(call)))
 
     def _open(self) -> None:
         self._opened = True
@@ -81,7 +79,7 @@ class Trunk:
         c.each_interface(c.InterfaceHook(self._add_interface), None)
         if self._host.is_loopback:  # any in 127.0.0.0/8, of which the interface lists one
             c.set_host(address := layout.Address(), self._host)
-            c.add_address(c.network(), address)
+            c.add_address(c.network(), address, b"lo")
         c.reopen_transports(False, False)
         c.set_oldest_tls(c.tls(), ssl.TLSVersion.TLSv1_2)
         for requests, hook in ((True, self._request_hook), (False, self._response_hook)):
@@ -91,10 +89,10 @@ class Trunk:
         if self._settings.public_address:
             self._send_as(self._settings.public_address)
 
-    def _add_interface(self, _name: bytes, address: int, _argument: int) -> bool:
+    def _add_interface(self, name: bytes, address: int, _argument: int) -> bool:
         host = c.host(address)
         if not host.is_link_local and host.version <= self._host.version:
-            c.add_address(c.network(), address)
+            c.add_address(c.network(), address, name)
         return False
 
     def _send_as(self, public: Host) -> None:
@@ -127,16 +125,28 @@ class Trunk:
             request.overwrite(rb"(?i)signal\s*=\s*(11)\b", b"# ")
             return False
         else:
-            session = self._sessions.get(c.find_session(c.sessions(), address))
-            if session and request.method in ("INVITE", "UPDATE"):
-                session.negotiate(request)
+            if request.method in ("INVITE", "UPDATE"):
+                self._prepare_answer(request)
             return False
         return True
+
+    def _prepare_answer(self, request: Request) -> None:
+        if session := self._session_of(request):
+            session.negotiate(request)
+            return
+        # Left to itself, the stack answers every offer with a key, which strict gateways refuse.
+        offered = b"srtp" if b"a=crypto:" in c.content(request.message.body) else None
+        account = c.agent_account(c.find_agent(request.address))
+        c.set_encryption(account, b"srtp-mand" if self._settings.srtp == "required" else offered)
+
+    def _session_of(self, request: Request) -> Session | None:
+        found = c.find_session(c.sessions(), request.address)
+        return next((session for session in self._sessions.values() if session.address == found), None)
 
     def _answer_probe(self, request: Request, source: Host) -> None:
         # A probe from this machine is a health check, and leaves from the address that it goes to.
         own = source.is_loopback or source == self._host
-        if own or self._admission.admits(source) or c.find_session(c.sessions(), request.address):
+        if own or self._admission.admits(source) or self._session_of(request):
             request.reply(200, "OK", f"{_ALLOW}Supported: timer\r\nAccept: application/sdp\r\n")
         else:
             request.reply(403, "Forbidden")

@@ -190,10 +190,8 @@ class SipLine:
 
     def _accounts(self) -> list[Account | str]:
         """The provider's comes last. The stack gives it no calls to other names while it is unregistered."""
-        encryption = "srtp-mand" if self._settings.srtp == "required" else "srtp"
-        parameters = (*ACCOUNT_PARAMETERS, f"mediaenc={encryption}")
         # An account that names a transport would take calls by that one alone.
-        desk = Account("desk", "wozline.invalid", "", reg_interval=0, extra_params=parameters)
+        desk = Account("desk", "wozline.invalid", "", reg_interval=0, extra_params=ACCOUNT_PARAMETERS)
         anyone = desk.aor().replace(";transport=udp", "")
         if (provider := self._settings.provider) is None:
             return [anyone]
@@ -206,7 +204,7 @@ class SipLine:
                 reg_interval=provider.register_seconds,
                 transport=provider.transport,
                 auth_user=provider.auth_user,
-                extra_params=parameters,
+                extra_params=ACCOUNT_PARAMETERS,
             )
         except ValueError:
             raise WozlineError(
