@@ -1,11 +1,12 @@
-"""Makes a starter study's missing prompts and fragments, in synthetic speech.
+"""Makes the missing audio of a prompts.toml, and a starter's missing fragments, in synthetic speech.
 
-usage: python scripts/synthesise_prompts.py STARTER VOICE
-The voices in use: hotel lp_diphone (Festival), and trains en_US-ljspeech-medium (Piper)
+usage: python scripts/synthesise_prompts.py FOLDER VOICE
+The starters': wozline/prompts/hotel lp_diphone, and wozline/prompts/trains en_US-ljspeech-medium
 """
 
 import sys
 import tomllib
+from pathlib import Path
 
 from wozline.config import voices
 from wozline.dialog.script import load_script
@@ -14,11 +15,11 @@ from wozline.operations.voicing import Voice
 from wozline.prompts.fragments import missing_fragments
 
 if __name__ == "__main__":
-    _, starter, name = sys.argv
-    folder = STARTERS / "prompts" / starter
+    folder, name = Path(sys.argv[1]), sys.argv[2]
+    starter = STARTERS / "config" / folder.name
     prompts = tomllib.loads((folder / "prompts.toml").read_text("utf-8"))["prompts"].values()
     texts = {folder / prompt["audio"]: prompt["text"] for prompt in prompts if "audio" in prompt}
-    if requests := load_script(STARTERS / "config" / starter, None).requests:
+    if starter.is_dir() and (requests := load_script(starter, None).requests):
         texts |= missing_fragments(folder, requests.fragments)
     piper = voices.VoiceSettings({"und": voices.Voice(piper=name)})
     voice = Voice(None if "-" in name else name, "und", piper, folder)

@@ -6,7 +6,9 @@ from tests.rig.station import edit_toml, wozline
 from wozline.dialog.events import Play
 from wozline.dialog.repertoire import load_repertoire
 from wozline.dialog.requests.wording import Wording
+from wozline.errors import WozlineError
 from wozline.operations.checking import find_faults
+from wozline.operations.simulation.wording import check_callers
 from wozline.operations.starters import write_starter
 
 
@@ -51,11 +53,19 @@ def change(folder):
         ("callers", {"rewrite": {"x": ["\\1"]}}, 'rewrite of "x" cannot give'),
     ],
 )
-def test_check_names_the_fault(folder, change, file, changes, expected):
+def test_a_fault_is_named_with_its_file_and_place(folder, change, file, changes, expected):
     change(file, changes)
-    (fault,) = find_faults(folder)
+    with pytest.raises(WozlineError) as raised:
+        check_callers(folder, load_repertoire(folder).script)
+    (fault,) = str(raised.value).splitlines()
     assert fault.startswith(f"{file}.toml: ")
     assert expected in fault
+
+
+def test_check_names_the_faults_of_both_files_at_once(folder, change):
+    change("requests", form(answer="Ecco {summary}."))
+    change("callers", {"replies": {"restate": ["No."]}})
+    assert [fault.partition(":")[0] for fault in find_faults(folder)] == ["requests.toml", "callers.toml"]
 
 
 def test_every_value_can_be_said_from_the_recordings(folder):

@@ -1,5 +1,4 @@
 import random
-import re
 from collections import Counter
 
 import pytest
@@ -81,6 +80,17 @@ def test_a_correction_of_a_change_is_taken_for_the_new_value_once(talk):
     assert talk.say("No, [date=XX-12 dodici].", "no") == "Per quale giorno aveva prenotato?"
 
 
+def test_a_third_refusal_gets_a_menu_and_starting_over_keeps_what_was_given(talk):
+    talk.say(ROOM, "request", 0.6)
+    talk.say("No.", "no")
+    talk.say("No, no.", "no")
+    assert "Per la data prema 3. Per il numero di notti prema 4. Per ricominciare prema 5." in talk.say(
+        "No!", "no"
+    )
+    talk.press("53")
+    assert talk.press("3").startswith(f"Desidera annullare {BOOKED}. È corretto? Per sì prema uno")
+
+
 def test_a_bare_no_is_asked_about_and_another_call_type_is_followed(talk):
     talk.say(ROOM, "request", 0.6)
     assert talk.say("No.", "no") == "Che cosa devo correggere?"
@@ -106,17 +116,13 @@ def test_a_question_and_an_answer_are_repeated_on_request(talk):
 
 
 def test_the_keypad_is_offered_after_two_failures_for_every_kind_of_question(talk):
-    def fail_twice():
-        assert not re.search("prema|tastiera", talk.say("Mah.", "other"))
-        return talk.wait()
-
-    assert "Per un reclamo prema 4." in fail_twice()
-    talk.press("2")
-    assert "Per un servizio prema 2." in fail_twice()
-    talk.press("2")
-    assert "Per un taxi prema 1." in fail_twice()
+    assert "prema" not in talk.say("Mah.", "other")
+    assert "Per un reclamo prema 4." in talk.wait()
+    assert "Per un servizio prema 2." in talk.press("2")
+    assert talk.press("2") == "Quale servizio?"
+    assert "Per un taxi prema 1." in talk.say("Mah.", "other")
     talk.press("1")
-    assert "due cifre per il giorno" in fail_twice()
+    assert "due cifre per il giorno" in talk.wait()
     assert "due cifre per il giorno" in talk.press("3102")
     assert talk.press("9*2802") == "A che ora?"
     assert talk.press("745") == ""
@@ -143,6 +149,13 @@ def test_unrelated_turns_are_all_taken_and_silence_then_closes_politely(talk):
     assert talk.prompts.count("rephrase") == 2
     talk.wait()
     assert talk.prompts[-2:] == ["anything-else", "goodbye"] and talk.dialog.concluded
+
+
+def test_a_goodbye_that_was_misheard_is_taken_the_second_time(talk):
+    talk.say(ROOM, "request")
+    assert talk.say("Sono apposto a rivedersi.", "change", 0.4) == "Che cosa desidera modificare?"
+    talk.say("No, grazie.", "no")
+    assert talk.dialog.closed
 
 
 def test_a_guess_of_no_or_done_without_such_a_word_does_not_hang_up(talk):
@@ -198,11 +211,6 @@ def test_after_a_hold_the_question_is_asked_again(talk):
     assert talk.tell(Resumed) == asked
 
 
-def test_the_next_question_can_be_foretold_for_a_wizard():
-    assert SCRIPT.next_question("request", {"service": "taxi", "date": "05-03"}) == "what-time"
-    assert SCRIPT.next_question("cancel", {}) == "what-to-cancel"
-
-
 TURNS = [
     (ROOM, "request"), (ROOM, "cancel"), (MOVE, "change"), ("Vorrei un tavolo.", "request"),
     ("È un disastro.", "complaint"), ("Il conto è di [price=90 90 euro].", "complaint"),
@@ -213,14 +221,16 @@ TURNS = [
     ("Alle [hour=23:59 23 e 59].", "inform"), ("[room=12 12] [count=2 due]", "inform"), (UNRELATED, "other"),
     ("", "other"), ("Domani.", None),
 ]  # fmt: skip
-WIZARDS_PROMPTS = ("which-dates", "what-time", "rephrase", "hold", "which-name", "anything-else", None)
+WIZARDS_PROMPTS = (
+    "which-dates", "what-time", "which-thing", "new-hour", "more-details", "rephrase", "hold", "which-name",
+    "anything-else", None,
+)  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_whatever_callers_and_wizards_do_no_request_loops_and_the_call_ends(seed):
-    chance, limit = random.Random(seed), SCRIPT.requests.forms.most_turns
+def test_whatever_callers_and_wizards_do_no_request_loops_and_the_call_ends():
+    chance, limit = random.Random(0), SCRIPT.requests.forms.most_questions
     longest = 0
-    for _ in range(100):
+    for _ in range(300):
         # Few kinds of step in one call, since a loop needs a caller who keeps doing the same.
         steps = chance.sample([*TURNS, "keys", "keys", "silence", "wizard"], chance.randint(1, 5))
         talk = Talk()

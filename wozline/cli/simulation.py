@@ -114,6 +114,7 @@ def _describe_summary(found: dict[str, Any]) -> str:
     rows = {
         "Task success": f"{found['success']} of {calls} ({found['success'] / calls:.0%})",
         **{f"  {task}": f"{one['success']} of {one['calls']}" for task, one in found["by_task"].items()},
+        "  by voice alone": found["success_by_voice"],
         "  with scenarios swapped": None if swapped is None else f"{swapped:.1%}",
         "Partial, failed, stuck": f"{found['partial']}, {found['failure']}, {found['stuck']}",
         "Got a wrong answer too": found["wrong_answer_first"],

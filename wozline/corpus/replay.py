@@ -20,10 +20,10 @@ from wozline.protocol import entries
 def replay(corpus: Corpus, call_id: str, *, final: bool = False) -> None:
     """With `final`, nothing more will be written, so turns still unheard join the backlog."""
     files = corpus.files(call_id)
-    with corpus.writing() as session:
+    with corpus.writing(call_id) as session:
         if not files.journal.exists():
             return  # It has been erased.
-        call = session.get(Call, call_id, with_for_update=True)
+        call = session.get(Call, call_id)
         for entry in files.entries(call.replayed if call else 0):
             if isinstance(entry, entries.Opened):
                 call = _open(session, call_id, entry)

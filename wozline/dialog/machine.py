@@ -219,7 +219,7 @@ class Dialog:
         if self._desk and (enquiry := self._asking):
             if move := self._desk.press(key):
                 self._make(move)
-            elif enquiry.keying:
+            elif enquiry.digits:
                 self._quiet_since = at
                 if self._playing:
                     self._stop()

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, PrivateAttr, StringConstraints
 
 from wozline.config.section import Section, read_toml
-from wozline.dialog.requests.forms import Value
 from wozline.dialog.requests.loading import Requests, load_requests
 from wozline.errors import WozlineError, did_you_mean
 
@@ -91,17 +90,6 @@ class Script(Section):
     def requests(self) -> Requests | None:
         """None in a plain dialog."""
         return self._requests
-
-    def next_question(self, call_type: str, concepts: Mapping[str, Value]) -> str | None:
-        """The prompt that the automaton would ask next, knowing those concepts' values."""
-        if self._requests is None or not (kind := self._requests.forms.types.get(call_type)):
-            return None
-        slots = self._requests.forms.slots
-        named = (name for name in kind.slots if not slots[name].like and slots[name].concept in concepts)
-        values = {name: concepts[str(slots[name].concept)] for name in named}
-        if not (form := next((form for form in kind.forms.values() if form.fits(values, ())), None)):
-            return kind.which
-        return next((form.ask.get(name, slots[name].ask) for name in form.needs if name not in values), None)
 
     @property
     def closings(self) -> dict[str, str]:

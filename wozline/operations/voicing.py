@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -50,7 +51,7 @@ def _by_festival(texts: Sequence[str], voice: str) -> Iterator[Samples]:
     with tempfile.TemporaryDirectory() as folder:
         lines = [f"(voice_{voice})"]
         for number, text in enumerate(texts):
-            words = re.sub(r'["\\\x00-\x1f]', " ", text.replace("’", "'"))
+            words = re.sub(r'["\\\x00-\x1f]', " ", unicodedata.normalize("NFC", text).replace("’", "'"))
             lines.append(f'(utt.save.wave (utt.synth (Utterance Text "{words}")) "{number}.wav" \'riff)')
         Path(folder, "speak.scm").write_text("\n".join(lines), "latin-1", errors="ignore")
         command = ["festival", "--batch", "speak.scm"]

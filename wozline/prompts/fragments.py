@@ -1,4 +1,4 @@
-"""The recorded pieces that sentences with values are joined from. They are no prompts: wizards never see them."""
+"""The recordings that sentences with values are joined from. Unlike prompts, wizards never see them."""
 
 import hashlib
 import os

@@ -6,7 +6,7 @@ from datetime import date
 from wozline.dialog.events import Recognised
 from wozline.dialog.requests.enquiry import Enquiry, Move
 from wozline.dialog.requests.loading import Requests
-from wozline.dialog.requests.reading import Said
+from wozline.dialog.requests.reading import DONE, REPEAT, Said
 from wozline.dialog.script import Script, State
 
 _SHORT_REPLY = 7  # words
@@ -36,6 +36,8 @@ class Desk:
             move = self._noted(self.asking.drop()) if self.asking else None
             self._forget()
             return move
+        if said and (asking := self.asking) and asking.is_vague and (end := state.after_phrases(said.text)):
+            return self._noted(asking.drop(end))  # Their first goodbye was misheard.
         if not self.asking and not (said and self._enquiry and self._enquiry.is_corrected_by(said)):
             if said and (move := self._short_reply(state, said)):
                 return move
@@ -43,11 +45,11 @@ class Desk:
             if not (said and said.type) and not (self._patient and understood):
                 return None
             self._start()
-        return self._enquiry and self._noted(self._enquiry.hear(said))
+        return self._noted(self._enquiry.hear(said)) if self._enquiry else None
 
     def press(self, key: str) -> Move | None:
-        move = self.asking and self.asking.press(key)
-        return move and self._noted(move)
+        move = self.asking.press(key) if self.asking else None
+        return self._noted(move) if move else None
 
     def time_out(self) -> Move:
         return self._noted(self.asking.time_out()) if self.asking else Move()
@@ -80,11 +82,11 @@ class Desk:
         self._with_wizard = []
 
     def _short_reply(self, state: State, said: Said) -> Move | None:
-        if said.answer == "repeat" and (again := self._to_repeat):
+        if said.answer == REPEAT and (again := self._to_repeat):
             self._to_repeat = None
             return again
         target = state.after_phrases(said.text)
-        if not target and not said.type and (said.answer == "done" or len(said.text.split()) <= _SHORT_REPLY):
+        if not target and not said.type and (said.answer == DONE or len(said.text.split()) <= _SHORT_REPLY):
             target = next((name for answer, name in state.answers.items() if answer == said.answer), None)
         if target:
             self._forget()

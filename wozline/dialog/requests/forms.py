@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from wozline.config.section import Language, Section
+from wozline.dialog.requests.calendar import is_date, is_hour, lacks_month
 
 FILE = "requests.toml"
 SUMMARY = "{summary}"
@@ -23,7 +24,8 @@ Hour = Annotated[str, StringConstraints(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
 
 class Slot(Section):
     kind: Literal["choice", "date", "hour", "number"] | None = None
-    like: Name | None = None  # it is the new value of that slot
+    like: Name | None = None  # its twin: it is the new value of that slot, or the later one
+    may_equal: bool = False  # its twin
     concept: Name | None = None
     ask: str
     label: Text  # in the menu of what to correct
@@ -34,6 +36,16 @@ class Slot(Section):
     one: Text | None = None
     after: Phrases = ()
     until: Phrases = ()  # a date after one of these ends a stay, whose length is this slot
+
+    def can_hold(self, value: Value) -> bool:
+        match self.kind:
+            case "number":
+                return isinstance(value, int) and self.range[0] <= value <= self.range[1]
+            case "date":
+                return is_date(value) or lacks_month(value)
+            case "hour":
+                return is_hour(value)
+        return value in self.choices or bool(self.other)
 
 
 class Form(Section):
@@ -138,7 +150,7 @@ class Speech(Section):
 class Forms(Section):
     language: Language
     sure: float = Field(0.75, ge=0, le=1)
-    most_turns: int = Field(14, ge=1, le=50)
+    most_questions: int = Field(20, ge=1, le=50)
     states: Ends
     questions: Questions
     keypad: Keypad
@@ -157,6 +169,13 @@ class Forms(Section):
             own = {"concept": first.concept or name, "after": (), "until": ()}
             slots[name] = first.model_copy(update=own | slot.model_dump(exclude_unset=True))
         return slots
+
+    def family(self, name: str, among: Collection[str]) -> tuple[str, ...]:
+        """The slot and its twin, the old before the new."""
+        first = self.slots[name].like or name
+        return tuple(
+            other for other, slot in self.slots.items() if other in among and first in (other, slot.like)
+        )
 
     def asked_by(self, prompt: str | None, call_type: str) -> str | None:
         """The slot that a prompt asks for."""

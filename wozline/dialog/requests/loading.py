@@ -83,7 +83,12 @@ def _slot_faults(forms: Forms, concepts: Concepts) -> Iterator[str]:
 
 def _template_faults(place: str, template: str, names: Collection[str]) -> Iterator[str]:
     if set(PLACEHOLDER.findall(template)) != set(names):
-        yield f"{place} must hold {' and '.join(f'{{{name}}}' for name in names) or 'no placeholder'}, and no other."
+        wanted = " and ".join(f"{{{name}}}" for name in names)
+        yield (
+            f"{place} must hold {wanted}, and no other placeholder."
+            if names
+            else f"{place} has a placeholder."
+        )
 
 
 def _type_faults(forms: Forms) -> Iterator[str]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wozline.dialog.requests.forms import Form, Forms, Value
+from wozline.dialog.requests.reading import NO, YES
 from wozline.dialog.requests.request import Request
 from wozline.dialog.requests.wording import Pieces, Wording, fill, named
 
-YES, NO, START_OVER = "yes", "no", ""
+START_OVER = ""
 END_KEY, CLEAR_KEY = "#", "*"
 _CLOCK_DIGITS = 4
 
@@ -40,6 +41,7 @@ class Asker:
 
     def form(self, request: Request) -> Question:
         labels = {name: form.label for name, form in request.kind.forms.items() if form.label}
+        labels = dict(list(labels.items())[:9]) | {START_OVER: self._forms.keypad.start_over}
         return self._menu("form", request.kind.which or self._forms.questions.type, labels)
 
     def slot(self, form: Form | None, name: str) -> Question:
@@ -61,6 +63,11 @@ class Asker:
         labels = {name: self._forms.slots[name].label for name in form.slots[:8]}
         labels[START_OVER] = self._forms.keypad.start_over
         return self._menu("correction", self._forms.questions.correction, labels)
+
+    def of_prompt(self, request: Request, prompt: str | None) -> Question | None:
+        if slot := self._forms.asked_by(prompt, request.type):
+            return self.slot(request.form, slot)
+        return self.form(request) if prompt and prompt == request.kind.which else None
 
     def is_complete(self, slot: str, digits: str) -> bool:
         held = self._forms.slots[slot]

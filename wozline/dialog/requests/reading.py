@@ -17,6 +17,8 @@ from wozline.understanding.labelled import Span
 from wozline.understanding.values import ValueReader
 from wozline.understanding.words import split
 
+YES, NO, DONE, REPEAT = "yes", "no", "done", "repeat"
+
 _ALIKE = 80  # per cent, between a misheard word and a choice's
 _SHORTEST_ALIKE = 5  # letters
 _SHORT_ANSWER = 9  # words
@@ -52,13 +54,19 @@ class Said:
 
 def find(phrases: Sequence[str], text: str) -> list[re.Match[str]]:
     """Case and accents do not count, and a * stands for the rest of a word."""
-    plain = "".join(unaccented(letter.lower())[:1] or " " for letter in text.replace("’", "'"))
-    return list(_pattern(tuple(phrases)).finditer(plain)) if phrases else []
+    return list(_pattern(tuple(phrases)).finditer(_plain(text))) if phrases else []
+
+
+@functools.lru_cache(maxsize=16)
+def _plain(text: str) -> str:
+    """Letter for letter, so that places in it are places in the text."""
+    return "".join(unaccented(letter.lower())[:1] or " " for letter in text.replace("’", "'"))
 
 
 @functools.lru_cache(maxsize=1024)
 def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    escaped = (re.escape(unaccented(phrase.lower())) for phrase in sorted(phrases, key=len, reverse=True))
+    plain = (" ".join(unaccented(phrase.lower()).replace("’", "'").split()) for phrase in phrases)
+    escaped = map(re.escape, sorted(plain, key=len, reverse=True))
     return re.compile(rf"\b(?:{'|'.join(escaped)})\b".replace(r"\*", r"\w*"))
 
 
@@ -72,7 +80,7 @@ class Reader:
 
     def said(self, turns: Sequence[Recognised]) -> Said:
         """A pause may have cut one sentence into several turns."""
-        text, mentions = "", []
+        text, mentions = "", list[Mention]()
         for turn in turns:
             mentions += self._mentions(turn, len(text))
             text += f"{turn.text} "
@@ -81,14 +89,14 @@ class Reader:
         answer = self._answer(text, best.answer, best.confidence)
         objects = (
             bool(find(self._forms.words.wrong, text))
-            and answer != "yes"
-            and (answer == "no" or best.type == OTHER)
+            and answer != YES
+            and (answer == NO or best.type == OTHER)
         )
         return Said(
             text,
             best.type if best.type in self._forms.types else None,
             best.confidence,
-            "no" if objects else answer,
+            NO if objects else answer,
             objects,
             tuple(sorted(mentions, key=lambda mention: mention.start)),
             frozenset(name for name, phrases in self._forms.topics.items() if find(phrases, text)),
@@ -108,14 +116,14 @@ class Reader:
         words = self._forms.words
         found = {name: find(phrases, text) for name, phrases in words}
         short = len(text.split()) <= _SHORT_ANSWER
-        if guess == "repeat" and (found["repeat"] or confidence >= self._forms.sure):
-            return "repeat"
-        opening = next((name for name in ("no", "yes") if any(_opens(one) for one in found[name])), None)
-        if guess in ("done", "no") and found["done"] and short and opening != "yes":
-            return "done"
+        if guess == REPEAT and short and (found[REPEAT] or confidence >= self._forms.sure):
+            return REPEAT
+        opening = next((name for name in (NO, YES) if any(_opens(one) for one in found[name])), None)
+        if guess == DONE and found[DONE] and short and opening != YES:
+            return DONE
         if opening:
             return opening
-        return guess if guess in ("yes", "no") and found[guess] and short else None
+        return guess if guess in (YES, NO) and found[guess] and short else None
 
     def _mentions(self, turn: Recognised, offset: int) -> Iterator[Mention]:
         spans = [

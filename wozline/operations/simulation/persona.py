@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wozline.dialog.requests.questions import END_KEY, NO, START_OVER, YES
+from wozline.dialog.requests.questions import END_KEY, START_OVER
+from wozline.dialog.requests.reading import NO, YES
 from wozline.dialog.requests.scoring import Score, score, slots_right
 from wozline.dialog.script import Script
 from wozline.operations.simulation.wording import Callers, SlotWording
@@ -12,7 +13,7 @@ from wozline.protocol.entries import RequestState
 from wozline.study.scenarios import Draft
 from wozline.study.tasks import PLACEHOLDER
 
-MOST_REPLIES = 25  # a call that needs more is stuck
+MOST_REPLIES = 40  # a call that needs more is stuck
 _OBJECTIONS = 3  # to a wrong answer, before they resign themselves
 
 
@@ -30,6 +31,7 @@ class Persona:
         self._random = random.Random(seed)
         self._last = Reply()
         self._asked = self._finished = False
+        self._first_prompt: str | None = None
         self._objections = 0
 
     def score(self, standings: Sequence[RequestState]) -> Score:
@@ -40,7 +42,8 @@ class Persona:
         trouble = self._script.trouble
         if standing and not self._finished:
             self._last = self._to_request(standing)
-        elif not self._asked:
+        elif not self._asked or (prompt == self._first_prompt and not self._finished):
+            self._first_prompt = prompt
             self._last = Reply(self._ask())
         elif self._finished or prompt not in (trouble.silence, trouble.unclear, trouble.too_long):
             self._last = self._to_wizard(prompt) or self._finish()
@@ -60,7 +63,8 @@ class Persona:
             case "type":
                 return _press(menu, self.scenario.task) or Reply(self._ask())
             case "form":
-                return _press(menu, *forms) or (self._restate() if standing.keys else Reply(self._ask()))
+                wanted = forms if standing.type == self.scenario.task else ()
+                return _press(menu, *wanted, START_OVER) or Reply(self._ask())
             case "slot":
                 return self._give(str(standing.slot), standing, menu)
             case "confirm" if not (astray or wrong):

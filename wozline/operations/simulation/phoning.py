@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -71,11 +72,12 @@ class Phoning:
                 await caller.press(self._state.consent)
             elif self._state.speech and prompt:
                 standing, self._standing = self._standing, None
-                await self._give(outcome.persona.reply(prompt.prompt, standing))
+                reply = outcome.persona.reply(prompt.prompt, standing)
+                await self._give(reply, time.monotonic() + _listening_seconds(prompt, standing, reply))
 
-    async def _give(self, reply: Reply) -> None:
+    async def _give(self, reply: Reply, due: float) -> None:
         speech = asyncio.create_task(asyncio.to_thread(self._voice.speak, reply.text)) if reply.text else None
-        await self._until(lambda: self._closed or self._prompt_over or self._prompt is not None)
+        await self._until(lambda: self._closed or self._prompt_over or self._prompt or time.monotonic() > due)
         await self._until(lambda: speech is None or speech.done())
         if self._closed or self._prompt:
             return  # The station has gone on.
@@ -153,6 +155,14 @@ class Phoning:
     def _store(self) -> None:
         """A synthetic caller is a guest, so the station never learns the scenario, and cannot score it."""
         replay(self._corpus, self._files.call)
-        with self._corpus.writing() as session:
+        with self._corpus.writing(self._files.call) as session:
             if self._script.requests and (call := session.get(Call, self._files.call)):
                 call.verdict, call.score = self._outcome.score
+
+
+def _listening_seconds(
+    prompt: entries.PromptStarted, standing: entries.RequestState | None, reply: Reply
+) -> float:
+    """Like people, they press a key of a menu soon after it is named, and hear all else out."""
+    menu = list(standing.keys or ()) if standing and standing.question != "confirm" else []
+    return prompt.seconds * (menu.index(reply.keys) + 2) / (len(menu) + 1) if reply.keys in menu else math.inf

@@ -31,6 +31,10 @@ class Outcome:
     def turns(self) -> int:
         return sum(bool(reply.text) for reply in self.replies)
 
+    @property
+    def used_keypad(self) -> bool:
+        return any(reply.keys for reply in self.replies)
+
     def add(self, reply: Reply) -> None:
         self.replies.append(reply)
         self.lines.append(("caller", reply.text) if reply.text else ("keys", reply.keys))
@@ -64,9 +68,13 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "by_task": {
             task: {"calls": calls, "success": won[task]} for task, calls in sorted(Counter(tasks).items())
         },
+        "success_by_voice": sum(
+            verdict == "success" and not outcome.used_keypad
+            for outcome, (verdict, _) in zip(outcomes, scores, strict=True)
+        ),
         "success_if_swapped": _swapped(outcomes),
         "wrong_answer_first": sum(bool(details["others"]) for _, details in scores),
-        "used_keypad": sum(any(reply.keys for reply in outcome.replies) for outcome in outcomes),
+        "used_keypad": sum(outcome.used_keypad for outcome in outcomes),
         "turns": statistics.mean(outcome.turns for outcome in outcomes),
         "delay_median": statistics.median(delays) if delays else None,
         "delay_90": delays[len(delays) * 9 // 10] if delays else None,

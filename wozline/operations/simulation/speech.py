@@ -19,7 +19,7 @@ class NoisyVoice:
         self.speak = functools.lru_cache(maxsize=256)(self._speak)
 
     def on_line(self, speech: Samples | None, seconds: float, chance: np.random.Generator) -> bytes:
-        """µ-law that goes on for that long after the speech, since noise does not stop when the caller does."""
+        """µ-law that lasts that much longer than the speech: noise does not stop when the caller does."""
         spoken = 0 if speech is None else len(speech)
         sound = chance.standard_normal(spoken + round(seconds * RATE), np.float32) * self._noise_level
         if speech is not None:
