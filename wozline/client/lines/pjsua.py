@@ -26,7 +26,7 @@ _SYNTHETIC = re.compile(rf"^{SYNTHETIC_HEADER} *: *([^\r\n]*)", re.IGNORECASE | 
 
 
 def _source(message: pj.SipRxData) -> Host:
-    return ipaddress.ip_address(message.srcAddress.rpartition(":")[0].strip("[]"))
+    return ipaddress.ip_address(message.srcAddress.rpartition(":")[0])
 
 
 class _Account(pj.Account):  # type: ignore[misc]
@@ -103,6 +103,8 @@ class PjsuaLine:
             opened.callback(endpoint.__swig_destroy__, endpoint)
             self._refuse_old_version(endpoint.libVersion())
             host = free_host(settings)
+            if ":" in host:
+                raise WozlineError(f"The pjsua2 line takes IPv4 only, and sip.host is {host}.")
             account = _Account(settings, switchboard)
             await opened.enter_async_context(account.admission.following_provider())
             try:

@@ -26,7 +26,7 @@ def start(endpoint: pj.Endpoint, settings: SipSettings, host: str, folder: Path,
         listener.publicAddress = str(settings.public_address or "")
         if transport == "tls":
             _secure(listener.tlsConfig, settings, folder)
-        kind = getattr(pj, f"PJSIP_TRANSPORT_{transport.upper()}{'6' if ':' in host else ''}")
+        kind = getattr(pj, f"PJSIP_TRANSPORT_{transport.upper()}")
         endpoint.transportCreate(kind, listener)
     endpoint.libStart()
     endpoint.audDevManager().setNullDev()
@@ -95,4 +95,4 @@ def _secure(config: pj.TlsConfig, settings: SipSettings, folder: Path) -> None:
 
 
 def _bound(host: str) -> str:
-    return "" if host in ("0.0.0.0", "::") else host
+    return "" if host == "0.0.0.0" else host
