@@ -91,9 +91,9 @@ def evaluate(
 @app.command()
 def retrain(
     folder: Folder,
-    only: Annotated[str | None, typer.Option(help="One model, such as it-en or transcripts-it.")] = None,
+    only: Annotated[str | None, typer.Option(help="One model: it-en, understanding-it or the like.")] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Publish translation models that score worse.")
+        bool, typer.Option("--force", help="Publish translation and understanding that score worse.")
     ] = False,
 ) -> None:
     """Train on the grammar, the corpus and the listed bitext, and publish what is no worse."""

@@ -20,7 +20,7 @@ Table = Annotated[
 ]
 Language = Annotated[str, typer.Option(help="The language of the sentences.")]
 Model = Annotated[Path | None, typer.Option(help="A trained model. Without it, the hotel's.")]
-Study = Annotated[Path | None, typer.Option(help="Use the model of this study's grammar instead.")]
+Study = Annotated[Path | None, typer.Option(help="Use this study's model instead.")]
 
 
 @train.command("understanding")
@@ -33,26 +33,43 @@ def train_understanding(
         list[Path] | None,
         typer.Option(help="A translation model between the two, in either direction; may be repeated."),
     ] = None,
+    starter: Annotated[
+        bool, typer.Option(help="In porting, use the starter study's translator too, if it has the pair.")
+    ] = True,
+    test_on_source: Annotated[
+        bool, typer.Option("--test-on-source", help="Translate each turn, instead of the training sentences.")
+    ] = False,
+    rename: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Read one call type as another; may be repeated."),
+    ] = None,
     concepts: Annotated[Path | None, typer.Option(help="A TOML file with the kind of each concept.")] = None,
 ) -> None:
     """Learn call types and concepts from labelled sentences."""
     from wozline.config.section import read_toml
     from wozline.translation.text import check_language
     from wozline.understanding.concepts import Concepts
-    from wozline.understanding.labelled import read_labelled
+    from wozline.understanding.labelled import read_labelled, renamed
     from wozline.understanding.model import check_replaceable
 
-    if bool(port_to) != bool(translator):
-        raise WozlineError("Give --port-to and --translator together.")
-    language, examples = check_language(language), read_labelled(table)
+    if (translator or test_on_source) and not port_to:
+        raise WozlineError("Name the new language with --port-to.")
+    if port_to and check_language(port_to) == check_language(language):
+        raise WozlineError(f"The sentences are in {language} already. Give --port-to another language.")
+    language, examples = check_language(language), renamed(read_labelled(table), rename or ())
     kinds = read_toml(concepts, Concepts) if concepts else None
     check_replaceable(out)
     typer.echo(f"Learning from {len(examples):,} sentences.", err=True)
-    from wozline.understanding import porting, training
+    if port_to:
+        from wozline.understanding import porting
 
-    if port_to and translator:
-        porting.port(examples, (language, check_language(port_to)), translator, kinds).save(out)
+        languages = language, check_language(port_to)
+        translators = [*(translator or ()), *(porting.starter_translators(languages) if starter else ())]
+        port = porting.for_test_on_source if test_on_source else porting.train_on_target
+        port(examples, languages, translators, kinds).save(out)
     else:
+        from wozline.understanding import training
+
         training.train(examples, language, concepts=kinds).save(out)
 
 
@@ -87,20 +104,23 @@ def evaluate_understanding(
 
     examples, understander = read_labelled(table), _load(language, model, study)
     understander.reject_below = 0
-    meanings = [understander.understand_text(" ".join(example.tokens)) for example in examples]
+    meanings = understander.understand_examples(examples)
     curve = [point._asdict() for point in rejection_curve(examples, meanings)]
     print(json.dumps({"sentences": len(examples), **score(examples, meanings)._asdict(), "rejection": curve}))
 
 
 def _load(language: str, model: Path | None, study: Path | None) -> "Understander":
+    from wozline.config.study import load_study
     from wozline.translation.text import check_language
-    from wozline.understanding.first_use import STARTER_STUDY, study_model
+    from wozline.understanding.first_use import STARTER_STUDY, model_in_use, study_model
     from wozline.understanding.understander import load
 
     if model and study:
         raise WozlineError("Give --model or --study, not both.")
     language = check_language(language)
-    understander = load(model or study_model(study or STARTER_STUDY, language))
+    if study:
+        model = model_in_use(study, language, load_study(study).data)
+    understander = load(model or study_model(STARTER_STUDY, language))
     if understander.language != language:
         raise WozlineError(f"{model} understands {understander.language}, not {language}.")
     return understander

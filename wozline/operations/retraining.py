@@ -10,6 +10,7 @@ from wozline.config.study import Study
 from wozline.corpus.store import Corpus
 from wozline.corpus.training import CheckedTurn, checked_turns
 from wozline.errors import WozlineError
+from wozline.operations.retraining_understanding import retrain_understanding
 from wozline.translation import first_use, learned
 from wozline.translation.bitext import Pair
 from wozline.translation.grammar import Generator, training_pairs
@@ -17,6 +18,7 @@ from wozline.translation.material import Bitext, Languages, Material
 from wozline.translation.rescoring import Example, Rescorer, rescoring_task, word_error
 from wozline.translation.scores import Estimate, score
 from wozline.translation.store import ModelStore, Provenance
+from wozline.understanding.first_use import task_of as understanding_task
 
 CORPUS_WEIGHT = 10  # a person's pair against one from the grammar
 FEWEST_TO_TUNE, MOST_TO_TUNE = 100, 800
@@ -54,11 +56,12 @@ class Outcome:
 
 
 def retrain(study: Study, only: str | None = None, force: bool = False) -> Iterator[Outcome]:
-    """`only` names one task. `force` publishes translation models whatever they score."""
+    """`only` names one task. `force` publishes translation and understanding whatever they score."""
     material, store, corpus = Material(study), ModelStore(study.data), Corpus(study)
     tasks = {first_use.task_of(languages): languages for languages in material.learned}
-    if only not in (None, *tasks, rescoring := rescoring_task(study.language)):
-        raise WozlineError(f'The study learns no model "{only}". It learns {", ".join([*tasks, rescoring])}.')
+    rescoring, understanding = rescoring_task(study.language), understanding_task(study.language)
+    if only not in (None, *(learned_tasks := [*tasks, rescoring, understanding])):
+        raise WozlineError(f'The study learns no model "{only}". It learns {", ".join(learned_tasks)}.')
     with store.drafting() as drafts:
         turns = list(checked_turns(corpus))
         for task, languages in tasks.items():
@@ -66,6 +69,8 @@ def retrain(study: Study, only: str | None = None, force: bool = False) -> Itera
                 yield _Lesson(material, languages, turns).retrain(store, drafts / task, force)
         if only in (None, rescoring):
             yield _retrain_rescorer(store, drafts / rescoring, study.language, turns)
+        if only in (None, understanding):
+            yield Outcome(understanding, *retrain_understanding(corpus, store, drafts / understanding, force))
 
 
 def corpus_pairs(turns: Sequence[CheckedTurn], languages: Languages, split: str) -> list[Pair]:

@@ -14,7 +14,8 @@ Floats = NDArray[np.float32]
 
 def softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.divide(odds, odds.sum(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,12 @@ class ValueWords(Section):
     afternoon: list[str] = []
     night: list[str] = []
     one: list[str] = []
+    short_months: list[str] = []
+    day: list[str] = []
     replacing: list[str] = []
     linking: list[str] = []
     days_ahead: dict[str, int] = {}
+    sides: dict[str, int] = {}  # of today, on which so many days or weeks lie
     holidays: dict[str, str] = {}
     hours: dict[str, int] = {}
     counts: dict[str, int] = {}

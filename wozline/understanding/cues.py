@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wozline.translation.text.categories import MONTH
 from wozline.understanding.concepts import Concepts, value_words
 from wozline.understanding.phrases import Phrases
 from wozline.understanding.words import general
@@ -12,6 +13,7 @@ class Cues:
         said, self._language = value_words(language), language
         listed = [(phrase, "$DAY") for phrase in (*said.days_ahead, *said.holidays)]
         listed += [(phrase, "$NOON") for phrase in said.hours]
+        listed += [(phrase, MONTH) for phrase in said.short_months]
         for name, choices in concepts.choices.items():
             listed += [(phrase, name) for phrases in choices.values() for phrase in phrases]
         self._phrases = Phrases(listed)

@@ -35,7 +35,7 @@ class Features:
                 mood,
             ],
             ENDINGS: [*(shape for shape in shapes if shape[0] == "-"), *map(" ".join, pairwise(shapes))],
-            OPENINGS: list(_openings(marked)),
+            OPENINGS: [*_openings(marked), *_around_names(tokens, marked)],
             **(self._grouped(tokens, mood) if self._has_groups else {}),
         }
         found = [kind + feature for kind, features in kinds.items() for feature in features]
@@ -55,6 +55,15 @@ def _openings(marked: Sequence[str]) -> Iterator[str]:
         if clause[0] not in MARKS:
             asks = "?" * (mark == "?")
             yield from (clause[0] + asks, " ".join(word[:4] for word in clause[:2]) + asks)
+
+
+def _around_names(tokens: Sequence[str], marked: Sequence[str]) -> Iterator[str]:
+    """A new name says nothing, but its place does."""
+    for at in range(1, len(tokens)):
+        if tokens[at].istitle() and marked[at - 1] not in MARKS and marked[at][0] != "$":
+            yield f"{'Name' if at > 1 and tokens[at - 1].istitle() else marked[at - 1]} Name"
+            if set(marked[at + 1 :]) <= set(MARKS):
+                yield f"{marked[0]} ... Name"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,7 +7,7 @@ from itertools import accumulate, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-from wozline.errors import WozlineError
+from wozline.errors import WozlineError, did_you_mean
 from wozline.translation.grammar import Labelled
 
 OUTSIDE = "O"
@@ -78,6 +78,19 @@ def read_labelled(path: Path) -> list[Labelled]:
     if mistagged:
         log.warning("%s Rows with such tags (%d) teach their call type only.", mistagged[0], len(mistagged))
     return examples
+
+
+def renamed(examples: Sequence[Labelled], changes: Iterable[str]) -> list[Labelled]:
+    """Each change reads OLD=NEW. Corpora that were joined often have two names for one call type."""
+    intents, names = {example.intent for example in examples}, {}
+    for change in changes:
+        old, _, new = change.partition("=")
+        if not new:
+            raise WozlineError(f'"{change}" does not read OLD=NEW.')
+        if old not in intents:
+            raise WozlineError(f'No sentence has the call type "{old}".{did_you_mean(old, intents)}')
+        names[old] = new
+    return [example._replace(intent=names.get(example.intent, example.intent)) for example in examples]
 
 
 def _cell(text: str) -> str:

@@ -17,7 +17,7 @@ from wozline.understanding.classifier import Classifier
 from wozline.understanding.concepts import Concepts
 from wozline.understanding.tagger import Tagger
 
-FORMAT = 2
+FORMAT = 4
 MANIFEST, FEATURES, WEIGHTS, TAGGER = (
     "understanding.json",
     "features.json",

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from wozline.protocol.hypothesis import OTHER, Concept, Meaning, Transcript
+from wozline.translation.grammar import Labelled
 from wozline.translation.translator import Translator
 from wozline.understanding.classifier import softmax
 from wozline.understanding.features import Features
@@ -35,6 +36,10 @@ class Understander:
 
     def understand_text(self, text: str, today: date | None = None) -> Meaning:
         return self.understand([Transcript(text=text, confidence=1)], today)
+
+    def understand_examples(self, examples: Sequence[Labelled]) -> list[Meaning]:
+        """For scoring."""
+        return [self.understand_text(" ".join(example.tokens)) for example in examples]
 
     def understand(self, transcripts: Sequence[Transcript], today: date | None = None) -> Meaning:
         """The call type weighs every hypothesis. Concepts come from the first; dates count from `today`."""

@@ -1,6 +1,7 @@
 """Turns the words of a concept into its value: a date, an hour, a number, a choice or a text."""
 
 import re
+from calendar import monthrange
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -18,6 +19,8 @@ Value = int | float | str | None
 NO_MONTH = "XX"
 LEAP_YEAR = 2000
 NEARBY = 3  # words on each side of an hour that may say which half of the day it is in
+HALF_A_MONTH = 15  # days
+MOST_UNITS = 400  # days or weeks from today
 LONGEST_NUMBER = 15  # digits
 
 
@@ -28,6 +31,9 @@ class ValueReader:
         self._days, self._holidays = Phrases(said.days_ahead.items()), Phrases(said.holidays.items())
         self._hours, self._counts = Phrases(said.hours.items()), Phrases(said.counts.items())
         self._multiples = Phrases(said.multiples.items())
+        self._units = Phrases([*said.multiples.items(), *((word, 1) for word in said.day)])
+        self._short_months = Phrases((name, at) for at, name in enumerate(said.short_months, 1))
+        self._sides = Phrases(said.sides.items())
         self._replacing = Phrases((phrase, None) for phrase in said.replacing)
         # Each part of the day, with the hours that it moves to the second half.
         parts = [(said.morning, range(0)), (said.afternoon, range(1, 12)), (said.night, range(7, 13))]
@@ -80,12 +86,18 @@ class ValueReader:
     def _date(self, words: Sequence[str], today: date) -> str | None:
         slots = self._slots(words, NUMBER, MONTH, WEEKDAY)
         said = {slot.kind: int(slot.value) for slot in reversed(slots) if slot.value.isdecimal()}
+        if month := self._short_months.first(words):
+            said.setdefault(MONTH, month.key)
+        unit = self._units.first(words)
+        if (
+            unit
+            and (side := self._sides.first(words))
+            and 0 < (count := self._count(words) or 0) < MOST_UNITS
+        ):
+            return f"{today + timedelta(side.key * unit.key * count):%m-%d}"
         if NUMBER in said and not self._multiples.first(words):
-            try:
-                day = date(LEAP_YEAR, said.get(MONTH, 1), said[NUMBER])
-            except (ValueError, OverflowError):
-                return None
-            return f"{day:%m-%d}" if MONTH in said else f"{NO_MONTH}-{day:%d}"
+            day = _calendar_day(said.get(MONTH, 1), said[NUMBER])
+            return day if MONTH in said or not day else NO_MONTH + day[2:]
         if WEEKDAY in said:
             return f"{today + timedelta((said[WEEKDAY] - today.isoweekday() - 1) % 7 + 1):%m-%d}"
         if near := self._days.first(words):
@@ -106,21 +118,35 @@ class ValueReader:
         return f"{hour % 24:02}:{clock[2] or '00'}" if hour <= 24 else None
 
     def _number(self, words: Sequence[str]) -> int | float | None:
+        """Two weeks make fourteen."""
+        if (count := self._count(words)) is None:
+            return None
+        total = count * (multiple.key if (multiple := self._multiples.first(words)) else 1)
+        return int(total) if total == int(total) else total
+
+    def _count(self, words: Sequence[str]) -> float | None:
         """Two adults and a child make three."""
+        if named := self._counts.first(words):
+            return named.key
+        # A recogniser may write a room's number as it is said, in pieces: 3 0 5.
+        words = re.sub(r"(?<=\d)(?<!00) (?=\d)", "", " ".join(words)).split()
         counts = [float(slot.value) for slot in self._slots(words, NUMBER)]
         counts += [1 for word in words if word in self._said.one]
-        if named := self._counts.first(words):
-            counts = [named.key]
-        total = sum(counts) * (multiple.key if (multiple := self._multiples.first(words)) else 1)
-        return (int(total) if total == int(total) else total) if counts else None
+        return sum(counts) if counts else None
 
 
 def _with_months(dates: Sequence[str | None]) -> list[str | None]:
-    """In "from the 3rd to the 10th of May", the nearest month serves both."""
-    months = {at: day[:2] for at, day in enumerate(dates) if day and not day.startswith(NO_MONTH)}
-    return [
-        day.replace(NO_MONTH, months[min(months, key=lambda other: abs(other - at))])
-        if day and months
-        else day
-        for at, day in enumerate(dates)
-    ]
+    """In "from the 3rd to the 10th of May" one month serves both; "from the 28th to the 3rd" crosses one."""
+    known = [(at, int(day[:2]), int(day[3:])) for at, day in enumerate(dates) if day and day[:2] != NO_MONTH]
+    whole = list(dates)
+    for at, said in enumerate(dates):
+        if known and said and said[:2] == NO_MONTH:
+            _, other, month, other_day = min((abs(one[0] - at), *one) for one in known)
+            day, side = int(said[3:]), 1 if at > other else -1
+            month += side * (side * (other_day - day) > HALF_A_MONTH)
+            whole[at] = _calendar_day((month - 1) % 12 + 1, day) or said
+    return whole
+
+
+def _calendar_day(month: int, day: int) -> str | None:
+    return f"{month:02}-{day:02}" if 1 <= day <= monthrange(LEAP_YEAR, month)[1] else None

@@ -13,7 +13,9 @@ from wozline.translation.text.tokens import STOPS, fluent, tidy
 from wozline.understanding.labelled import Span, character_spans, tags_of
 
 LONGEST_TURN = 300  # words; the rest is not read
-WORD = re.compile(r"\d+(?:[:.,]\d+)+|\w[\w\u0300-\u036f]*(?:-\w+)*(?:['’](?=\s?\w)|-(?!\S))?|[.?!,€$£]")
+WORD = re.compile(
+    r"\d+(?:[:.,]\d+)+|(?i:[ap]\.m\b\.?)|\w[\w\u0300-\u036f]*(?:-\w+)*(?:['’](?=\s?\w)|-(?!\S))?|[.?!,€$£]"
+)
 MARKS = (*STOPS, ",")
 
 
