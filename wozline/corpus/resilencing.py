@@ -9,9 +9,9 @@ from wozline.corpus.audit import audit
 from wozline.corpus.ledger import Silencing
 from wozline.corpus.review import queue
 from wozline.corpus.review.redaction import silence, wipe, write_journal
-from wozline.corpus.review.saving import REDACTED
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Event
+from wozline.corpus.texts import REDACTED
 from wozline.protocol import entries
 from wozline.protocol.hypothesis import Hypothesis
 from wozline.translation.store import ModelStore
@@ -63,6 +63,8 @@ def _changes(entry: entries.Entry, deed: Silencing, wiped: Collection[int]) -> d
             return {"source": REDACTED, "translation": REDACTED}
         case entries.PromptStarted() if silenced:
             return {"text": REDACTED, "digest": ""}
+        case entries.Enquired() if entry.values:
+            return {"values": dict.fromkeys(entry.values, REDACTED)}
         case entries.KeyPressed() if silenced:
             return {"key": REDACTED}
     return {}

@@ -1,5 +1,7 @@
 """Naming a database, and moving a study to it."""
 
+import socket
+
 import pytest
 from sqlalchemy import delete, make_url, select, text
 from sqlalchemy.exc import OperationalError
@@ -50,6 +52,17 @@ def test_a_faulty_url_is_explained_without_its_password(postgresql, tmp_path, mo
     with pytest.raises(WozlineError, match=cause) as refused:
         empty_corpus(tmp_path)
     assert "hunter2" not in str(refused.value)
+
+
+def test_a_silent_server_is_given_up_on_and_a_long_query_is_not(url, tmp_path, monkeypatch):
+    monkeypatch.setenv(DATABASE_URL, url)
+    monkeypatch.setattr(connecting, "_CONNECT_SECONDS", 1)
+    with empty_corpus(tmp_path).reading() as session:
+        session.execute(text("SELECT pg_sleep(1.2)"))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv(DATABASE_URL, f"postgresql://ada@127.0.0.1:{silent.getsockname()[1]}/db")
+        with pytest.raises(WozlineError, match="timed out"):
+            empty_corpus(tmp_path)
 
 
 def test_the_link_can_be_encrypted_and_the_server_verified(postgresql, url, tmp_path, monkeypatch):

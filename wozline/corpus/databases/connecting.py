@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from wozline.corpus.databases.database import WAIT_SECONDS
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 8
 _NUMERIC = 1700
 # Both ends give up on a silent peer in about 10 s, so that a machine that dies keeps no lock.
 _KEEPALIVE = {"TCP_KEEPIDLE": 4, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 10_000}
@@ -34,8 +34,6 @@ def connect(url: URL) -> Any:
         link = socket.create_connection((url.host, url.port or 5432), _CONNECT_SECONDS)
     except OSError as error:
         raise pg8000.InterfaceError(str(error)) from None
-    # The driver's own timeout would also cut a long query short.
-    link.settimeout(None)
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for name, value in _KEEPALIVE.items():
@@ -54,6 +52,11 @@ def connect(url: URL) -> Any:
     except (OSError, pg8000.Error) as error:
         link.close()
         raise pg8000.InterfaceError(_message(error)) from None
+    except (KeyError, ValueError):
+        link.close()
+        raise pg8000.InterfaceError("what answers there is not PostgreSQL") from None
+    # The limit would cut a long query short. With TLS, the driver holds another socket than ours.
+    connection._usock.settimeout(None)
     # Sums and means are plain numbers, as they are in SQLite.
     connection.register_in_adapter(
         _NUMERIC, lambda digits: int(digits) if digits.lstrip("-").isdecimal() else float(digits)
