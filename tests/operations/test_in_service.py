@@ -144,6 +144,8 @@ def test_bad_input_is_refused_under_a_memory_cap_while_a_call_goes_on(station):
         slow = [stack.enter_context(socket.create_connection(("127.0.0.1", server), 30)) for _ in range(200)]
         for connection in slow:
             connection.sendall(HEADER.pack(b"J", MAX_REQUEST_BYTES) + bytes(MAX_REQUEST_BYTES - 1))
+        dawdler = stack.enter_context(socket.create_connection(("127.0.0.1", station.study.phone.port), 30))
+        dawdler.sendall(b"GET / HTTP/1.1\r\nHo")
         call.say(silence(0.3) + spoken(PASSWORD[0]), wait=False)
 
         assert b"the limit is" in answer_to(server, hello + recognise + HEADER.pack(b"A", 2**32 - 1))
@@ -166,6 +168,7 @@ def test_bad_input_is_refused_under_a_memory_cap_while_a_call_goes_on(station):
         assert metrics(station)[("wozline_calls_live",)] == 1
         assert PASSWORD[1] <= words(call.wait_for("heard", seconds=120).hypothesis.text)
         assert b"too slowly" in b"".join(iter(lambda: slow[0].recv(4096), b""))
+        assert dawdler.recv(4096) == b""
 
     call.hang_up()
     assert one_zero(spoken(PASSWORD[0])) in one_zero(call.track("caller"))

@@ -12,6 +12,7 @@ from yarl import URL
 from wozline.config.address import WebAddress, is_loopback
 
 ADDRESS = web.AppKey("address", WebAddress)
+_HEAD_SECONDS = 10  # for the headers of a connection's next request
 _STATIC = Path(__file__).parent / "static"
 _HEADERS = {
     "Content-Security-Policy": (
@@ -46,7 +47,7 @@ async def listening(app: web.Application, what: str, folder: Path) -> AsyncItera
     """Serves while entered, and gives the URL. Certificates are found from `folder`."""
     address = app[ADDRESS]
     tls = address.tls(folder)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=_HEAD_SECONDS)
     await runner.setup()
     try:
         try:
