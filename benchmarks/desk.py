@@ -33,7 +33,12 @@ PROBE = """() => {
   const painted = (name) => requestAnimationFrame(() => setTimeout(() => {
     probe.at(-1)[name] ??= performance.now() - probe.at(-1).pressed;
   }));
-  addEventListener("keydown", (event) => event.key === "Enter" && probe.push({ pressed: event.timeStamp }), true);
+  const press = ({ key, timeStamp }) => key === "Enter" && probe.push({ pressed: timeStamp });
+  addEventListener("keydown", press, true);
+  new MutationObserver(() => painted("saved")).observe(
+    document.querySelector(".desk > header [role=status]"),
+    { subtree: true, childList: true, characterData: true },
+  );
   new MutationObserver((changes) => {
     for (const { attributeName, target } of changes) {
       if (attributeName === "data-turn") painted("text");
@@ -94,10 +99,14 @@ def saving(study, saves):
             page.keyboard.type(" sì")
             page.wait_for_timeout(700)
             page.keyboard.press("Enter")
-            while not page.evaluate(f"probe[{done - 1}].audio"):
+            while not page.evaluate(f"probe[{done - 1}].audio && probe[{done - 1}].saved"):
                 page.wait_for_timeout(200)
         probe = page.evaluate("probe")
-    names = {"text": "the next text is on the screen", "audio": "its waveform is drawn, and plays"}
+    names = {
+        "text": "the next text is on the screen",
+        "saved": "the save is confirmed",
+        "audio": "its waveform is drawn, and plays",
+    }
     return [
         [
             f"Enter, until {what}",
@@ -160,17 +169,17 @@ def main():
         saved = saving(station.study, saves)
     section = f"""## The transcription desk
 
-Milliseconds, on SQLite with {turns:,} turns of generated text in calls of {TURNS_A_CALL}, half of them reviewed.
-The machine's load average was {os.getloadavg()[0]:.1f}.
+Milliseconds, on SQLite with {turns:,} turns of generated text in calls of {TURNS_A_CALL}, half of
+them reviewed. The machine's load average was {os.getloadavg()[0]:.1f}. The target for the next text is 100.
 
-{table([f"{saves} saves in headless Chromium (target: 100)", "median", "95 %"], saved)}
+{table([f"{saves} saves in headless Chromium", "median", "95 %"], saved)}
 
-The next turn is shown only once the database has committed the save. The requests behind the pages, from a console
-that has just started (target: 300):
+The requests behind the pages, from a console that has just started. The target is 300.
 
 {table(["request", "first", "median"], pages)}
 
-Counting all words for the lexicon page took another {counting:.0f} s, once, with the page showing what it had so far."""
+Counting all words for the lexicon page took another {counting:.0f} s, once, while the page showed
+what it had so far."""
     print(section) if tiny else publish("desk", section)
 
 

@@ -15,11 +15,13 @@ from wozline.audio.files import wav_bytes
 from wozline.audio.g711 import RATE
 from wozline.config.study import load_study
 from wozline.corpus.exports.formats import FORMATS
+from wozline.corpus.labels import revise_labels
 from wozline.corpus.markup import prefill
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
 from wozline.corpus.tables.calls import Call, Revision, Turn
 from wozline.corpus.tables.speakers import Speaker
+from wozline.protocol.hypothesis import Meaning
 from wozline.translation.grammar import STARTER_GRAMMAR, Generator, load_grammar
 
 TURNS, SPEAKERS, HOURS = 1606, 181, 5
@@ -52,6 +54,9 @@ def fill(folder: Path, scale: int, pairs: list[tuple[str, str, str]]) -> None:
                     Turn(number=number + 1, language="it", mode="auto", revisions=revisions, **span)
                 )
             session.add(call)
+            session.flush()
+            for turn in call.turns:
+                revise_labels(session, turn, Meaning(type="request", confidence=1), author="a", seen=0)
             (files := corpus.files(call.id)).folder.mkdir(parents=True)
             files.track("caller").write_bytes(wav_bytes(os.urandom(round(TURNS_A_CALL * seconds * RATE))))
 
@@ -94,7 +99,7 @@ def main() -> None:
         f"""## Exports
 
 Each row is one whole command, start-up included, on a study of reviewed turns with three generated sentences
-each, their translations, and noise for audio. Exports give way to other work, so wall time depends on the
+each, their translations and a call type, and noise for audio. Exports give way to other work, so wall time depends on the
 machine's load, which averaged {sum(loads) / len(loads):.1f} during this run.
 
 {table(["format", "turns", "hours", "wall s", "CPU s", "peak MiB"], rows)}""",

@@ -54,4 +54,4 @@ def test_recording_goes_from_import_to_a_verified_release(tmp_path, monkeypatch)
     release = json.loads(run("releases", study, "--json").stdout)
     assert "is intact" in run("verify", release["path"], "--checksum", release["digest"]).stdout
     assert "turns 1" in run("export", study, "--format", "bitext", "--out", tmp_path / "out").stdout
-    assert len(lowered) == 4
+    assert len(lowered) == 5

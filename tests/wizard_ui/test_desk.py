@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.rig.api import Api
 from tests.rig.browser import serious_findings
 from tests.rig.reviewing import heard, meaning_of, recorded_call, review, stored_span, stored_texts
 from tests.rig.speakers import files_holding
@@ -109,6 +110,7 @@ def test_a_transcriber_writes_the_papers_example_and_goes_on_with_one_key(corpus
     desk.press("Enter")
 
     desk.shows(call, 2)
+    expect(page.get_by_text("1 turn saved")).to_be_visible()
     assert stored_texts(corpus, call, 1)["it"] == ("reviewed", markup)
     assert stored_texts(corpus, call, 1)["en"][0] == "machine"
     expect(dual.first).to_have_text("e/o <b>sì</b>")
@@ -233,6 +235,32 @@ def test_a_turn_is_translated_labelled_and_redacted(corpus, tabs):
     assert not files_holding(corpus.study.data, "Zanzotto")
     assert SILENCE * 4000 in corpus.files(call).span("caller", *stored_span(corpus, call, 1))
     assert "Zanzotto" not in page.content() + page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_bad_requests_are_refused_with_their_cause_and_change_nothing(corpus):
+    call = recorded_call(corpus, "uno")
+    api, span = Api(corpus.study, "carla", "transcriber"), stored_span(corpus, call, 1)
+    it, nan = {"it": {"text": "uno", "seen": 0}}, float("nan")
+    requests = [
+        ("texts", {"texts": {"it": {"text": "a" * 10_001, "seen": 0}}}, "at most 10000"),
+        ("texts", {"texts": it | {"de": it["it"]}}, "study's languages"),
+        ("texts", {"texts": it, "span": [0, 1]}, "boundaries have changed"),
+        ("move", {"start": nan, "end": 3}, "start"),
+        ("undo", {"steps": [{"number": 1, "before": [nan, 3, None], "after": [*span, None]}]}, "before"),
+        (
+            "undo",
+            {"steps": [{"number": 1, "before": [1, 999, None], "after": [*span, None]}]},
+            "lies between",
+        ),
+        ("meanings", {"text": "uno"}, "server is away"),
+    ]
+    for action, body, cause in requests:
+        answer = api("POST", f"/api/desk/{call}/1/{action}", {"span": span} | body)
+        assert cause in answer.body["error"], (action, answer.body)
+    assert api("POST", f"/api/desk/{call}/1/values", {"text": "uno", "spans": [["date", 9, 2]]}).body == [
+        None
+    ]
+    assert (stored_span(corpus, call, 1), stored_texts(corpus, call, 1)) == (span, {"it": ("machine", "uno")})
 
 
 def test_a_phonetician_reviews_new_words_and_adds_a_variant(corpus, tabs):

@@ -24,7 +24,7 @@ def draw_sample(
     from wozline.corpus.validation import sample
 
     drawn = sample.draw_sample(open_corpus(folder), seed, shell_user(), words)
-    print(f"Drew sample {drawn.id}. Judge it in the console, under Corpus, Validation.")
+    print(f"Drew sample {drawn.id}. Judge it in the console, under Validation.")
 
 
 @app.command()

@@ -20,6 +20,7 @@ from wozline.protocol.hypothesis import Concept, Meaning
 from wozline.translation.grammar import Labelled
 from wozline.understanding.words import WORD, labelled
 
+MOST_CONCEPTS, LONGEST_VALUE = 200, 1000
 _NAME = re.compile(r"\w[\w./:-]{0,79}")
 
 
@@ -80,12 +81,16 @@ def revise_labels(session: Session, turn: Turn, meaning: Meaning, *, author: str
     for name in (meaning.type, meaning.answer, *(concept.name for concept in meaning.concepts)):
         if name is not None and not _NAME.fullmatch(name):
             raise WozlineError(f'"{name[:80]}" cannot be a label. Use up to 80 letters, digits and dashes.')
+    if any(len(str(concept.value)) > LONGEST_VALUE for concept in meaning.concepts):
+        raise WozlineError(f"A concept's value can hold at most {LONGEST_VALUE} characters.")
     if not last or (last.text, last.meaning) != (text, meaning):
         facts = {"version": last.version + 1 if last else 1, "text": text, "author": author}
         session.add(LabelRevision(turn_id=turn.id, meaning=meaning.model_dump(mode="json"), **facts))
 
 
 def require_placed(meaning: Meaning, text: str) -> None:
+    if len(meaning.concepts) > MOST_CONCEPTS:
+        raise WozlineError(f"A turn can have at most {MOST_CONCEPTS} concepts.")
     reached = 0
     for concept in meaning.concepts:
         if not reached <= concept.start < concept.end or text[concept.start : concept.end] != concept.text:

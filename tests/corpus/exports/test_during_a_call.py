@@ -3,6 +3,7 @@ import json
 from tests.rig.collection import add_call, turn
 from tests.rig.speech import one_zero, silence, spoken
 from tests.rig.station import wozline
+from wozline.audio.g711 import SILENCE
 from wozline.corpus.store import Corpus
 
 
@@ -22,6 +23,6 @@ def test_a_call_goes_on_during_an_export_and_stays_out_of_it(station, tmp_path):
     call.wait_for("turn-ended", 2)
     call.hang_up()
     assert station.stored(call.id)["status"] == "completed"
-    assert one_zero(call.track("caller")).count(one_zero(speech)) == 2
+    assert one_zero(call.track("caller")).replace(SILENCE, b"") == one_zero(speech * 2).replace(SILENCE, b"")
     lines = (line for path in (tmp_path / "out").glob("*.json") for line in path.read_text().splitlines())
     assert {json.loads(line)["call"] for line in lines} == earlier

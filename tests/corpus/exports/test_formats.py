@@ -12,8 +12,10 @@ import soundfile
 from translate.storage.tmx import tmxfile
 
 from tests.rig.collection import add_call, add_speaker, all_text, empty_corpus, exported, tone, turn
+from tests.rig.reviewing import meaning_of, review
 from wozline.audio.g711 import decode
 from wozline.corpus.exports.formats import FORMATS
+from wozline.corpus.review.saving import LabelEdit
 
 MARKUP = 'C\'è //ehm/ il /"//B&B/"// /<//Città/>?// Sì/.//'
 WRITTEN, ACOUSTIC = 'C\'è il "B&B" <Città>? Sì.', "C'è ehm il B&B Città Sì"
@@ -37,7 +39,15 @@ def moved(tmp_path_factory):
     unreviewed = turn("non rivisto", layer="machine")
     add_call(corpus, turn(MARKUP, en=ENGLISH), unreviewed, turn("grazie\x07"), reply, speaker_id=speaker)
     add_call(corpus, turn("pronto"), speaker_id=add_speaker(corpus, "dev"), reference="55512345")
-    add_call(corpus, turn("/12/dodici/", en="12"), speaker_id=add_speaker(corpus, "test", gender="m"))
+    call = add_call(corpus, turn("/12/dodici/", en="12"), speaker_id=add_speaker(corpus, "test", gender="m"))
+    review(
+        corpus,
+        call,
+        1,
+        "/12/dodici/",
+        "account-ada",
+        LabelEdit(text="12", meaning=meaning_of("12", room="12")),
+    )
     for format in FORMATS:
         exported(corpus, format, root / "first" / format)
     (root / "study").rename(root / "gone")

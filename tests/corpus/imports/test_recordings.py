@@ -15,7 +15,7 @@ from wozline.errors import WozlineError
 
 TABLE = """file,start,end,speaker,gender,transcript,en
 a.wav,0,1.5,Mario Rossi,m,"Camera 12, e/o 13.",Room 12 and/or 13.
-a.wav,2,3,Mario Rossi,m,Sì.,
+a.wav,2E+00,3,Mario Rossi,m,Sì.,
 b.ulaw,,,Mario Rossi,m,Perché?,Why?
 """
 
@@ -40,7 +40,7 @@ def turns(corpus):
 
 
 def test_folder_of_recordings_waits_for_recognition_and_review(corpus, tmp_path):
-    (tmp_path / "old/a.txt").write_text("Buongiorno,\r\nè lì?", "utf-8-sig")
+    (tmp_path / "old/a.txt").write_text("Buongiorno,\r\ne\u0300 lì?", "utf-8-sig")
     assert bring(corpus) == (2, 2, 0)
     assert turns(corpus) == [(0, 3, "Buongiorno, è lì?"), (0, 2, None)]
     assert {backlog.claim(corpus).ulaw for _ in range(2)} == {tone(3), tone(2, pitch=500)}

@@ -30,12 +30,17 @@ def traces(corpus):
     return [(form, name) for form in FORMS for name in files_holding(corpus.study.data, form)]
 
 
+@pytest.mark.skipif("config.getoption('postgresql')", reason="It searches SQLite's file.")
 def test_nothing_that_derives_from_the_words_is_left_on_disk_or_goes_out(corpus, tmp_path):
     hypothesis = heard(
         MISHEARD, "Sono Zanzoto", en="I am Sansoto", meaning=meaning_of(MISHEARD, name="Sansoto")
     )
     confirming = [
-        entries.Enquired(at=5, number=1, status="open", values={"name": "Sansoto"}),
+        entries.Enquired(at=4.8, number=1, status="open", values={"name": "Sansoto"}, question="confirm"),
+        entries.PromptStarted(
+            at=4.8, prompt="confirm", text="Zanzoto?", seconds=0.1, digest="x", wizard=None
+        ),
+        entries.Enquired(at=5, number=1, status="dropped"),
         entries.PromptStarted(at=5, prompt="confirm", text="Sansoto?", seconds=1, digest="x", wizard=None),
     ]
     call = recorded_call(corpus, hypothesis, "Grazie", later=confirming)

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -64,7 +65,7 @@ class Imported(NamedTuple):
 def check_text(text: str, place: str) -> str:
     if len(text) > MAX_TEXT or "\0" in text:
         raise WozlineError(f"{place}: a turn's text can hold at most {MAX_TEXT} characters, and no NUL.")
-    return text
+    return unicodedata.normalize("NFC", text)  # macOS may write an accent apart from its letter.
 
 
 def store(corpus: Corpus, incoming: Iterable[IncomingCall], *, consent: str, author: str) -> Imported:

@@ -77,6 +77,8 @@ def _add_row(recordings: dict[Path, Recording], row: dict[str, str], folder: Pat
 
 
 def _seconds(cell: str | None, place: str) -> float | None:
-    if cell and not re.fullmatch(r"[0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+", cell):
+    if cell and not re.fullmatch(
+        r"[0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+", re.sub(r"[eE][+-]?0?[0-9]$", "", cell)
+    ):
         raise WozlineError(f'{place}: "{cell}" is not a number of seconds, such as 12.5.')
     return float(cell.replace(",", ".")) if cell else None

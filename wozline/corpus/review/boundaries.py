@@ -1,5 +1,8 @@
 """Redrawing turns. The tracks stay as they are, and no turn or text is deleted."""
 
+from typing import Annotated
+
+from pydantic import Field
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
@@ -16,6 +19,7 @@ from wozline.corpus.texts import MAX_TEXT, add_machine_text, best_texts, revise
 from wozline.errors import WozlineError
 from wozline.protocol.requests import MAX_TURN_SECONDS
 
+Seconds = Annotated[float, Field(ge=0, le=10**6)]
 SHORTEST = 0.05  # seconds
 
 

@@ -23,7 +23,8 @@ LEASE = timedelta(minutes=5)
 _ORDINARY, _SKIPPED, _PILOT, _SYNTHETIC = range(4)
 _RANK = case((Call.synthetic, _SYNTHETIC), (Call.pilot, _PILOT), else_=_ORDINARY)
 _COLUMNS = ("turn_id", "job", "call_id", "rank")
-_SORTED_AT_ONCE = 2000
+# Live calls wait for the database meanwhile, so a large import is sorted over several claims.
+_SORTED_AT_ONCE, _SORTINGS_A_CLAIM = 2000, 3
 
 
 def require_settled(corpus: Corpus, call: Call) -> None:
@@ -57,7 +58,7 @@ def claim(
         start = select(Turn.start).where(Turn.id == QueuedTurn.turn_id).scalar_subquery()
         return session.scalar(within.order_by(start, QueuedTurn.turn_id))
 
-    while True:
+    for _ in range(_SORTINGS_A_CLAIM):
         more = _sort_new(session, study)
         queued = earliest(call, _ORDINARY, _PILOT, _SYNTHETIC) if call else None
         if queued is None and (head := _head(session, free, others)):
@@ -132,6 +133,11 @@ def waiting(session: Session, study: Study) -> dict[str, int]:
 
     later = {job: count(job) for job in (*study.translate_to, LABELS)}
     return {TRANSCRIPT: count(TRANSCRIPT, UNSORTED)} | later
+
+
+def is_sorted(session: Session) -> bool:
+    """Until it is, a claim that finds nothing is worth making again."""
+    return session.scalar(select(QueuedTurn.turn_id).filter_by(job=UNSORTED).limit(1)) is None
 
 
 def _sort_new(session: Session, study: Study) -> bool:

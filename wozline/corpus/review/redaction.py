@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
@@ -14,10 +12,11 @@ from wozline.audio.g711 import RATE, SILENCE
 from wozline.corpus import ledger
 from wozline.corpus.audit import audit
 from wozline.corpus.files import TRACKS, CallFiles
-from wozline.corpus.markup import MarkupError, plain_text, resolve
+from wozline.corpus.markup import plain_text, resolve
 from wozline.corpus.releases.register import releases_holding
 from wozline.corpus.review import queue
 from wozline.corpus.review.saving import require_current
+from wozline.corpus.review.traces import any_of, cleaned, phrases, telling
 from wozline.corpus.scrubbing import rewrite_database, scrubbing_lock, unfinished_mark
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.base import now
@@ -80,14 +79,14 @@ def _check(corpus: Corpus, turn: Turn, redaction: Redaction) -> None:
     if not re.search(r"\w", redaction.words):
         raise WozlineError("Give the words that are to go.")
     for text in (redaction.transcript, *resolve(redaction.transcript)):
-        if found := _any_of(_phrases(redaction.words)).search(text.replace(REDACTED, "")):
+        if found := any_of(phrases(redaction.words)).search(text.replace(REDACTED, "")):
             raise WozlineError(f'The transcript still holds "{found[0]}". Write {REDACTED} in its place.')
 
 
 def _overwrite(
     session: Session, corpus: Corpus, turn: Turn, redaction: Redaction, actor: str
 ) -> tuple[list[int], list[int]]:
-    start, end, words = redaction.start, redaction.end, _any_of(_telling(redaction.words))
+    start, end, words = redaction.start, redaction.end, any_of(telling(redaction.words))
     former = select(FormerSpan.turn_id).join(Turn).filter_by(call_id=turn.call_id, track=turn.track)
     once_there = set(session.scalars(former.where(FormerSpan.start < end, FormerSpan.end > start)))
     # The other track may hold an echo.
@@ -115,15 +114,12 @@ def _overwrite(
         wiped.append(other.number)
     _forget_pronunciations(session, turn.language, redaction.words)
     files = corpus.files(turn.call_id)
-    journal = files.entries() if files.journal.exists() else []
-    read_back = _any_of([*_telling(redaction.words), *_derived(journal, wiped)])
+    heard = files.entries() if files.journal.exists() else []
+    journal = list(cleaned(heard, redaction.words, start, end, wiped))
     for place, entry in enumerate(journal):
-        if (cleaned := _cleaned(entry, redaction, wiped, read_back)) != entry:
-            journal[place] = cleaned
-            details = cleaned.model_dump(mode="json", exclude={"kind", "at"})
-            session.execute(
-                update(Event).filter_by(call_id=turn.call_id, number=place).values(details=details)
-            )
+        if entry != heard[place]:
+            event = update(Event).filter_by(call_id=turn.call_id, number=place)
+            session.execute(event.values(details=entry.model_dump(mode="json", exclude={"kind", "at"})))
             if isinstance(entry, entries.PromptStarted):
                 silences.append(("station", entry.at, entry.at + entry.seconds))
     ledger.enter(
@@ -134,35 +130,6 @@ def _overwrite(
     if journal:
         write_journal(files, journal)
     return wiped, also
-
-
-def _derived(journal: Iterable[entries.Entry], wiped: Collection[int]) -> Iterator[str]:
-    """What the station may have said of these turns: their translations, and concepts as it misheard them."""
-    for entry in journal:
-        if isinstance(entry, entries.Replied) and entry.turn in wiped:
-            yield entry.translation
-        elif isinstance(entry, entries.Heard) and entry.turn in wiped and entry.hypothesis.meaning:
-            for concept in entry.hypothesis.meaning.concepts:
-                yield from (concept.text, str(concept.value or ""))
-
-
-def _phrases(words: str) -> list[str]:
-    """The words as given and, if they are markup, as each transcript has them."""
-    with suppress(MarkupError):
-        return [words, *resolve(words)]
-    return [words]
-
-
-def _telling(words: str) -> list[str]:
-    """The whole phrase, and each name or long number in it."""
-    parts = re.findall(r"\w+", words)
-    return [*_phrases(words), *(part for part in parts if len(part) > 2 and not part.islower())]
-
-
-def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:
-    """However they are spaced and punctuated."""
-    choices = "|".join(filter(None, (r"\W*".join(re.findall(r"\w+", phrase)) for phrase in phrases)))
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
 
 
 def _says(turn: Turn, words: re.Pattern[str]) -> bool:
@@ -192,23 +159,6 @@ def _forget_pronunciations(session: Session, language: str, words: str) -> None:
         uses = select(Revision.id).where(Revision.text.icontains(entry.word, autoescape=True))
         if session.scalar(uses.limit(1)) is None:
             session.delete(entry)
-
-
-def _cleaned(
-    entry: entries.Entry, redaction: Redaction, wiped: Collection[int], read_back: re.Pattern[str]
-) -> entries.Entry:
-    match entry:
-        case entries.Heard() if entry.turn in wiped:
-            return entry.model_copy(update={"hypothesis": Hypothesis(model=entry.hypothesis.model)})
-        case entries.Replied() if entry.turn in wiped:
-            return entry.model_copy(update={"source": REDACTED, "translation": REDACTED})
-        case entries.PromptStarted() if entry.at >= redaction.start and read_back.search(entry.text):
-            return entry.model_copy(update={"text": REDACTED, "digest": ""})
-        case entries.Enquired() if entry.at >= redaction.start:
-            return entry.model_copy(update={"values": dict.fromkeys(entry.values, REDACTED)})
-        case entries.KeyPressed() if redaction.start <= entry.at <= redaction.end:
-            return entry.model_copy(update={"key": REDACTED})
-    return entry
 
 
 def silence(files: CallFiles, track: str, start: float, end: float) -> None:

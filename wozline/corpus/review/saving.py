@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from wozline.config.study import Study
@@ -12,7 +12,7 @@ from wozline.corpus.markup import plain_text, resolve
 from wozline.corpus.review import queue
 from wozline.corpus.sentences import is_stale
 from wozline.corpus.tables.calls import Turn
-from wozline.corpus.texts import REDACTED, StaleRevision, best_texts, last_edit, revise
+from wozline.corpus.texts import MAX_TEXT, REDACTED, StaleRevision, best_texts, last_edit, revise
 from wozline.errors import WozlineError
 from wozline.protocol.hypothesis import Meaning
 
@@ -23,7 +23,7 @@ class Edit(BaseModel):
 
 
 class LabelEdit(BaseModel):
-    text: str  # in which the concepts have their places; the transcript may have moved on
+    text: str = Field(max_length=MAX_TEXT)  # in which the concepts have their places
     meaning: Meaning
     seen: int = 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session, defer, selectinload
 
@@ -16,15 +16,15 @@ from wozline.corpus.texts import Conflict, best_texts, find_turn
 
 
 class State(NamedTuple):
-    start: float
-    end: float
+    start: boundaries.Seconds
+    end: boundaries.Seconds
     transcript: int | None  # a revision's id, so that undoing cannot bring redacted words back
 
 
 class Step(BaseModel):
     """What a change did to one turn."""
 
-    number: int
+    number: int = Field(ge=0, lt=2**31)
     before: State
     after: State
 

@@ -13,6 +13,7 @@ from wozline.audio import g711
 from wozline.audio.g711 import Samples
 from wozline.corpus.audit import audit_listening
 from wozline.corpus.review import boundaries, queue, redaction, saving, undoing, views
+from wozline.corpus.review.boundaries import Seconds
 from wozline.corpus.tables.calls import Turn
 from wozline.corpus.texts import MAX_TEXT, Conflict
 from wozline.protocol.requests import Language
@@ -21,7 +22,6 @@ from wozline.wizard_ui.routes.calls import CallId, find_turn
 from wozline.wizard_ui.routes.turns import Number
 from wozline.wizard_ui.routing import EVERYONE, Routes, Visit, json_response
 
-Seconds = Annotated[float, Field(ge=0, le=10**6)]
 Span = tuple[Seconds, Seconds]
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
 _TURN = "/api/desk/{call}/{number}"
@@ -87,6 +87,7 @@ def claim(visit: Visit, body: Wanted) -> dict[str, Any]:
         return {
             "turn": turn and views.describe(session, corpus, turn),
             "waiting": queue.waiting(session, corpus.study),
+            "sorted": queue.is_sorted(session),
         }
 
 

@@ -12,7 +12,7 @@ export function markupActions(field, language) {
   }
   return [
     ...SHORTCUTS.map(({ edit, ...action }) => ({ ...action, run: () => edit(field.current) })),
-    { label: "Spell out the numbers", text: "Numbers", run: spellOut },
+    { label: "Spell out the numbers", text: "Digits", run: spellOut },
   ].map((action, index) => ({ ...action, key: `Alt+${index + 1}` }));
 }
 

@@ -13,7 +13,8 @@ export function runsOf(markup) {
   });
 }
 
-const isOutside = (before) => runsOf(before).filter(({ side }) => side === "slash").length % 3 === 0;
+/** Whether no pattern is left open at its end. */
+export const isClosed = (markup) => runsOf(markup).filter(({ side }) => side === "slash").length % 3 === 0;
 
 /** Types over the selection as a person would, so that Ctrl+Z takes it back. */
 export function type(field, text, [from, to] = [text.length, text.length]) {
@@ -43,7 +44,7 @@ export function takeWords(field) {
 }
 
 function requireOutside(field) {
-  if (!isOutside(field.value.slice(0, field.selectionStart))) throw new Error("Patterns do not nest.");
+  if (!isClosed(field.value.slice(0, field.selectionStart))) throw new Error("Patterns do not nest.");
 }
 
 const padded = (field) => (/\S$/.test(field.value.slice(0, field.selectionStart)) ? " " : "");
@@ -102,7 +103,7 @@ export const SHORTCUTS = [
 export function punctuate(event) {
   const { target: field, data, inputType } = event;
   const before = field.value.slice(0, field.selectionStart);
-  if (!isOutside(before)) return;
+  if (!isClosed(before)) return;
   // After a digit a mark stays bare, since it may belong to 7:30 or 2,5.
   if (inputType === "insertText" && MARK.test(data) && !/\d$/.test(before)) {
     event.preventDefault();

@@ -82,12 +82,18 @@ export function LabelEditor({ bench, preview, choices }) {
     select.current.focus();
   }
 
+  async function understandAgain() {
+    const understood = await api("POST", `${turnPath(turn)}/meanings`, { text });
+    if (bench.turn.peek()?.id === turn.id) write(understood);
+  }
+
   const known = [...choices.types, ...choices.answers];
   return html`<section class="desk-part" aria-label="Labels">
     <div class="row">
       <h2>Labels</h2>
       <${Provenance} ...${turn.labels} stale=${turn.labels?.text !== text && !checked[LABELS]} />
       <span class="grow" />
+      <${Button} quiet icon="sparkles" label="Understand again" disabled=${!text} onClick=${() => attempt(understandAgain)} />
       <select ref=${select} class="control" aria-label="Call type" value=${label} onChange=${(event) => choose(event.target.value)}>
         ${!known.includes(label) && html`<option value=${label} disabled>${label || "Call type…"}</option>`}
         <optgroup label="Call types">${options(choices.types)}</optgroup>

@@ -47,7 +47,7 @@ export function Redaction({ bench, field, onClose }) {
     forgetClips();
     bench.undoable.value = [];
     bench.player.selection.value = null;
-    await bench.work(() => bench.open(turn));
+    await bench.workAfterwards(() => bench.open(turn));
     bench.recording.value += 1;
     setDone(outcome);
   }

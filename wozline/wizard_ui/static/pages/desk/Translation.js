@@ -46,7 +46,7 @@ export function Translation({ bench, language, preview }) {
     <div class="growing">
       <div aria-hidden="true">${text}${"\u200b"}</div>
       <textarea ref=${field} aria-label=${name} lang=${language} rows="1" maxlength="10000" value=${text}
-        readOnly=${bench.busy.value} onInput=${(event) => bench.write(language, event.target.value)} />
+        readOnly=${bench.locked.value} onInput=${(event) => bench.write(language, event.target.value)} />
     </div>
     ${text && pairs.length > (isJob ? 0 : 1) && html`<${Sentences} pairs=${pairs} source=${turn.language} target=${language} />`}
   </section>`;

@@ -41,7 +41,7 @@ export function TurnEditor({ bench, field, choices }) {
           ${turn.note && html`<span class="muted clip" title=${turn.note}>Note: ${turn.note}</span>`}
         </div>
         <${MarkupField} field=${field} text=${texts[language]} language=${language} preview=${preview} focused=${!isElsewhere}
-          placeholder="Leave it empty if nothing is said" readOnly=${bench.busy.value} onInput=${(text) => bench.write(language, text)} />
+          placeholder="Leave it empty if nothing is said" readOnly=${bench.locked.value} onInput=${(text) => bench.write(language, text)} />
         <${Alternatives} turn=${turn} text=${texts[language]} field=${field} />
       </section>
       ${job !== LABELS && labelEditor}

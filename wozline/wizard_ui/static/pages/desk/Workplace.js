@@ -34,7 +34,7 @@ export function Workplace({ bench, choices }) {
   const others = turn.dialog.filter((line) => line.track === turn.track && line.number !== turn.number);
 
   return html`<div class="desk-workplace" data-turn="${turn.call}/${turn.number}">
-    <aside class="card"><${DialogLines} lines=${turn.dialog} number=${turn.number} onOpen=${(line) => bench.work(() => bench.open(line))} /></aside>
+    <aside class="card"><${DialogLines} lines=${turn.dialog} number=${turn.number} onOpen=${(line) => bench.workAfterwards(() => bench.open(line))} /></aside>
     <div class="desk-main">
       ${bench.holder.value && html`<${Notice}>${bench.holder.value} is working on this turn. Whoever saves second is shown both texts.<//>`}
       ${

@@ -8,6 +8,7 @@ import {
   Notice,
   useEvery,
   useResource,
+  useUnsaved,
 } from "../../components/index.js";
 import { replaceRoute } from "../../shell/route.js";
 import { api, session } from "../../shell/session.js";
@@ -30,7 +31,7 @@ function Jobs({ bench, hasLabels }) {
       ([
         job,
         title,
-      ]) => html`<${Button} quiet aria-pressed=${job === bench.job.value} onClick=${() => bench.work(() => bench.begin(job))}>
+      ]) => html`<${Button} quiet aria-pressed=${job === bench.job.value} onClick=${() => bench.workAfterwards(() => bench.begin(job))}>
         ${title}<span class="figures desk-count">${bench.waiting.value[job]?.toLocaleString()}</span>
       <//>`,
     )}
@@ -50,6 +51,10 @@ function Idle({ bench }) {
   <//>`;
 }
 
+function UnconfirmedSave({ bench }) {
+  useUnsaved(bench.busy.value && bench.turn.value && !bench.locked.value);
+}
+
 export default function Desk({ path: [call, number] }) {
   const bench = useMemo(() => new Bench(), []);
   const { data: choices = NO_CHOICES } = useResource(() => api("GET", "/desk/labels"));
@@ -59,7 +64,7 @@ export default function Desk({ path: [call, number] }) {
     const shown = bench.turn.peek();
     if (call && number) {
       if (shown?.call !== call || String(shown.number) !== number)
-        bench.work(() => bench.open({ call, number }));
+        bench.workAfterwards(() => bench.open({ call, number }));
     } else if (shown) replaceRoute("desk", shown.call, String(shown.number));
     else if (shown === undefined && !bench.error.peek()) bench.work(() => bench.begin());
   }, [call, number]);
@@ -76,6 +81,7 @@ export default function Desk({ path: [call, number] }) {
     </header>
     ${error && html`<${Notice} tone="bad">${error}<//>`}
     ${turn && html`<${Workplace} bench=${bench} choices=${choices} />`}
+    <${UnconfirmedSave} bench=${bench} />
     ${turn === null && html`<${Idle} bench=${bench} />`}
   </div>`;
 }

@@ -4,6 +4,7 @@ import {
   Badge,
   Button,
   Empty,
+  Key,
   keepFocus,
   languageName,
   leaveField,
@@ -42,7 +43,7 @@ function Sentence({ pair, onJudged, onStep }) {
     <aside class="card"><${DialogLines} lines=${lines} number=${pair.turn.number} /></aside>
     <section class="card validation-card stack" aria-label="The sentence">
       <div class="row">
-        <${Listen} turn=${pair.turn} hotkey=" " /><${Badge}>${pair.band} dialog<//>
+        <${Listen} turn=${pair.turn} /><${Key} name=" " /><${Badge}>${pair.band} dialog<//>
         ${pair.judge && html`<${Badge} tone="good">judged by ${pair.judge}<//>`}
         <span class="grow" /><a href="#/desk/${pair.turn.call}/${pair.turn.number}">Open at the desk</a>
       </div>
