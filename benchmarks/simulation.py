@@ -75,11 +75,13 @@ def main() -> None:
         _, written = simulate(station, *wording, "--text", "--calls", 10 * many)
         station.start()
         single, _ = simulate(station, *wording, "--calls", alone)
-        _, phoned = simulate(
+        calls, phoned = simulate(
             station, *wording, "--noise", NOISE, "--calls", many, "--at-once", options.at_once
         )
     delays = [delay for call in single for delay in call["delays"]]
+    late = sum(max(call["delays"], default=0) >= station.study.calls.recognition_seconds for call in calls)
     rows = [list(row) for row in zip(ROWS, column(phoned), column(written), strict=True)]
+    rows.append(["Went on plainly, because recognition was late", str(late), "0"])
     waits = [
         [
             "1, on a clean line",

@@ -80,6 +80,13 @@ def test_a_correction_of_a_change_is_taken_for_the_new_value_once(talk):
     assert talk.say("No, [date=XX-12 dodici].", "no") == "Per quale giorno aveva prenotato?"
 
 
+def test_twins_that_are_in_doubt_are_each_keyed_once(talk):
+    talk.say(MOVE, "change")
+    assert "tastiera" in talk.say("No, [date=05-08 otto maggio].", "no")
+    talk.press("0805")
+    assert "dal giorno 8 maggio al giorno 3 maggio. È corretto?" in talk.press("0305")
+
+
 def test_a_third_refusal_gets_a_menu_and_starting_over_keeps_what_was_given(talk):
     talk.say(ROOM, "request", 0.6)
     talk.say("No.", "no")

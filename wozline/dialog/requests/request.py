@@ -79,16 +79,17 @@ class Request:
         family = self._forms.family(name, self.values)
         if lacks_month(value):
             value, confidence = self._with_month(value, (name, *family)), GUESSED
-        if name not in self.held or self.held[name][0] != value:
-            self.corrected.update([name] if name in self.held else [])
-            self.held[name] = value, confidence
-        differ = not any(self._forms.slots[one].may_equal for one in (name, *family))
-        for twin in family if differ else ():
+        if name in self.held and self.held[name][0] == value:
+            return True
+        corrects = name in self.held
+        self.corrected.update([name] * corrects)
+        self.held[name] = value, confidence
+        if not any(self._forms.slots[one].may_equal for one in (name, *family)):
             # Nobody changes a thing into itself, and a second correction may have been meant for the twin.
-            if twin != name and (
-                self.held[twin][0] == value or self.corrected[name] == self._forms.keypad.after
-            ):
-                self.forget(twin)
+            again = corrects and self.corrected[name] == self._forms.keypad.after
+            for twin in family:
+                if twin != name and (again or self.held[twin][0] == value):
+                    self.forget(twin)
         return True
 
     def doubt(self, said: Said) -> bool:
