@@ -55,7 +55,7 @@ def values(meaning):
         ("Sì, giusto.", "yes", []),
         ("Come, può ripetere?", "repeat", []),
         ("No, grazie, è tutto.", "done", []),
-        ("Le balene sono mammiferi marini.", "other", []),
+        ("Le balene respirano con i polmoni.", "other", []),
         ("", "other", []),
     ],
 )

@@ -41,6 +41,10 @@ def test_fault_is_named_with_its_line(table, text, fault):
         table(text)
 
 
+def test_call_type_in_another_case_is_the_same_one(table):
+    assert {example.intent for example in table(HEADER + "Ask\ta\nask\tb\nask\tc\n")} == {"ask"}
+
+
 def test_rare_malformed_tag_costs_only_the_tags_of_its_row(table, caplog):
     examples = table(HEADER + "ask\ta\tOdate\n" + 200 * "ask\tb\tO\n")
     assert examples[:2] == [("ask", ["a"], []), ("ask", ["b"], ["O"])]

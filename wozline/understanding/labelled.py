@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, filterfalse
 from pathlib import Path
@@ -77,7 +78,11 @@ def read_labelled(path: Path) -> list[Labelled]:
         raise WozlineError(mistagged[0])
     if mistagged:
         log.warning("%s Rows with such tags (%d) teach their call type only.", mistagged[0], len(mistagged))
-    return examples
+    # A call type that is typed in two cases keeps its commoner spelling.
+    usual = {
+        name.casefold(): name for name, _ in reversed(Counter(one.intent for one in examples).most_common())
+    }
+    return [example._replace(intent=usual[example.intent.casefold()]) for example in examples]
 
 
 def renamed(examples: Sequence[Labelled], changes: Iterable[str]) -> list[Labelled]:
