@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from benchmarks.hotel import apertium
 from benchmarks.report import publish, table
@@ -38,6 +38,7 @@ NLUPP_CONCEPTS = Concepts(
     numbers=["adults", "kids", "people", "rooms", "number"],
 )
 NO_PREFERENCE = ("dontcare", "non importa")
+TOO_ALIKE = 85  # per cent
 TINY = 400  # training sentences
 
 Row = dict[str, str]
@@ -69,10 +70,15 @@ def timed(understander: Understander, texts: Sequence[str]) -> tuple[list[Meanin
 
 def hotel(parts: Sequence[str]) -> str:
     started = time.process_time()
-    model = first_use.build(Material(first_use.STARTER_STUDY, "it"))
+    model = first_use.build(material := Material(first_use.STARTER_STUDY, "it"))
     building, rows = time.process_time() - started, []
+    taught = [" ".join(example.tokens) for example in material.examples]
     for part in parts:
-        turns = rows_of(DATA / f"hotel-requests.{part}.tsv")
+        turns = [
+            turn
+            for turn in rows_of(DATA / f"hotel-requests.{part}.tsv")
+            if not process.extractOne(turn["it"], taught, scorer=fuzz.ratio, score_cutoff=TOO_ALIKE)
+        ]
         examples = [Labelled(turn["type"], turn["it"].split(), []) for turn in turns]
         meanings, times = timed(Understander(model), [turn["it"] for turn in turns])
         scores = score(examples, [meaning.model_copy(update={"answer": None}) for meaning in meanings])
@@ -86,6 +92,7 @@ def hotel(parts: Sequence[str]) -> str:
 Freely worded, model-written requests, as text. Settings were chosen on the dev set, and part of it was read
 before the training turns were written, so the test set is the fair figure. The model builds in
 {building:.0f} CPU s.
+A request that is {TOO_ALIKE} % like a written training turn is left out.
 
 {table(["set", "turns", "right", "calibration error", "ms a turn: median, 99th percentile"], rows)}
 
