@@ -99,7 +99,8 @@ def main() -> None:
         f"""## Exports
 
 Each row is one whole command, start-up included, on a study of reviewed turns with three generated sentences
-each, their translations and a call type, and noise for audio. Exports give way to other work, so wall time depends on the
+each, their translations and a call type, and noise for audio.
+Exports give way to other work, so wall time depends on the
 machine's load, which averaged {sum(loads) / len(loads):.1f} during this run.
 
 {table(["format", "turns", "hours", "wall s", "CPU s", "peak MiB"], rows)}""",

@@ -58,7 +58,12 @@ def machine_labels(turn: Turn) -> Labels | None:
     heard = turn.hypothesis
     if not heard or not heard.get("meaning") or not heard["transcripts"]:
         return None
-    return Labels(heard["transcripts"][0]["text"], Meaning(**heard["meaning"]), "machine", heard["model"])
+    text, meaning = heard["transcripts"][0]["text"], Meaning(**heard["meaning"])
+    try:
+        require_placed(meaning, text)
+    except WozlineError:
+        meaning = meaning.model_copy(update={"concepts": ()})  # They must not keep the turn from the desk.
+    return Labels(text, meaning, "machine", heard["model"])
 
 
 def reviewed_labels(session: Session, turns: Collection[Turn]) -> dict[int, Labels]:

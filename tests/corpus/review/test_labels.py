@@ -50,7 +50,7 @@ def test_only_current_labels_of_real_training_speakers_are_learned_from(corpus):
 
 def test_labels_go_out_with_their_layer_in_a_table_that_training_reads(corpus, tmp_path):
     labelled_call(corpus)
-    recorded_call(corpus, heard(TEXT, meaning=meaning_of(TEXT, "cancel")))
+    recorded_call(corpus, heard(TEXT, meaning=meaning_of("Misplaced", "cancel", name="Misplaced")))
     table = exported(corpus, "labels", tmp_path / "labels") / "train.it.tsv"
     assert read_labelled(table) == [one.labelled for one in checked_labels(corpus)]
     out = exported(corpus, "nemo", tmp_path / "nemo", include_unreviewed=True)
