@@ -79,7 +79,7 @@ def _store_call(corpus: Corpus, chance: random.Random, sentences: list[list[str]
     wizard = chance.choice(["anna", "bruno", "carla", None, None])
     journal = Journal(wizard=wizard)
     for call_type, italian, english, _ in chance.sample(sentences, TURNS_A_CALL):
-        journal.says(italian, english, meaning(call_type, "date"))
+        journal.says(italian, english, meaning(call_type))
         prompt = chance.choice(_PROMPTS)
         suggested = wizard and chance.choice([prompt, "accept"])
         journal.plays(prompt, after=chance.lognormvariate(0.6, 0.6), suggested=suggested)

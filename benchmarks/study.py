@@ -14,7 +14,7 @@ from tests.rig.station import Station
 from wozline.corpus.store import Corpus
 from wozline.wizard_ui.pages import PAGES
 
-SPEAKERS, SCENARIOS, VISITS, TARGET = 2000, 10, 5, 300
+SPEAKERS, SCENARIOS, VISITS, TARGET = 2000, 10, 3, 300
 QUOTAS = {
     "speakers": 2200,
     "calls": 20_000,
@@ -52,10 +52,11 @@ _QUIET = "() => !visit.open && performance.now() - visit.last > 350"
 
 def visit(page: Page, place: str) -> float:
     """Milliseconds from the page's first request to its last answer."""
-    for address in ("live" if place == "accounts" else "accounts", place):
+    here = page.url.partition("#/")[2]
+    elsewhere = next(other for other in ("accounts", "live", "scenarios") if other not in (here, place))
+    for address in (elsewhere, place):
         page.evaluate("address => { window.visit = { open: 0 }; location.hash = `#/${address}`; }", address)
-        while not page.evaluate(_QUIET):
-            page.wait_for_timeout(50)
+        page.wait_for_function(_QUIET, polling=50)
     seen = page.evaluate("visit")
     assert "failed" not in seen, seen["failed"]
     return seen["last"] - seen["first"]
@@ -68,6 +69,7 @@ def measure(station: Station, speakers: int, visits: int) -> dict[str, list[floa
     station.start("console")
     with chromium() as browser:
         page = Tabs(browser).sign_in(station.study, "admin", "admin")
+        page.goto(f"{station.study.console.url}/#/live")
         page.evaluate("window.visit = { open: 0 }")
         page.evaluate(_WATCH)
         places = sorted([*(one.name for one in PAGES), *PLACES])
