@@ -84,16 +84,16 @@ def handovers(call):
 def test_a_whole_call_by_keyboard_alone(running, anna, call):
     assert "ringing" in anna.title()
     answer(anna, call)
-    call.say(BOOKING[0], wait=False)
-    expect(anna.get_by_role("meter")).to_have_attribute("aria-valuenow", re.compile(r"^[3-9]\d"))
-    # The caller goes on until their words show, however slow the machine is.
     anna.evaluate(
         """new MutationObserver(() => {
           window.whileSpeaking ||= document.querySelector(".speaking p")?.textContent;
-        }).observe(document.body, { childList: true, characterData: true, subtree: true })"""
+          window.loudest = Math.max(window.loudest ?? 0,
+            document.querySelector(".meter")?.ariaValueNow ?? 0);
+        }).observe(document.body, { attributes: true, childList: true, characterData: true, subtree: true })"""
     )
-    call.say(b"")
+    # The caller goes on until their words show, however slow the machine is.
     until(lambda: anna.evaluate("window.whileSpeaking") or call.say(BOOKING[0]), 90)
+    assert anna.evaluate("loudest") > 30
     assert "buongiorno" in words(anna.evaluate("whileSpeaking"))
     expect(anna.get_by_role("img", name="Speaking")).to_have_count(0)
     transcript = transcript_of(anna, BOOKING)
