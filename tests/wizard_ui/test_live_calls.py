@@ -87,9 +87,9 @@ def test_a_whole_call_by_keyboard_alone(running, anna, call):
     anna.evaluate(
         """new MutationObserver(() => {
           window.whileSpeaking ||= document.querySelector(".speaking p")?.textContent;
-          window.loudest = Math.max(window.loudest ?? 0,
-            document.querySelector(".meter")?.ariaValueNow ?? 0);
-        }).observe(document.body, { attributes: true, childList: true, characterData: true, subtree: true })"""
+          window.loudest = Math.max(window.loudest ?? 0, document.querySelector(".meter")?.ariaValueNow ?? 0);
+        }).observe(document.body, { attributes: true, childList: true, characterData: true, subtree: true })
+        """
     )
     # The caller goes on until their words show, however slow the machine is.
     until(lambda: anna.evaluate("window.whileSpeaking") or call.say(BOOKING[0]), 90)
