@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from aiohttp.test_utils import TestClient, TestServer
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -44,12 +45,22 @@ def closing_code(websocket):
     return closed.value.rcvd.code
 
 
-def test_only_files_signing_in_and_the_hub_bypass_the_role_check(study):
+def test_only_files_monitoring_signing_in_and_the_hub_bypass_the_role_check(study):
     served = {(route.method, route.resource.canonical) for route in build_app(Console(study)).router.routes()}
     declared = {(route.method, re.sub(r":.*?\}", "}", route.path)) for route in ROUTES}
     unchecked = {(method, path) for method, path in served - declared if method != "HEAD"}
-    files = {("GET", path) for path in ("/", "/static", "/web")}
+    files = {("GET", path) for path in ("/", "/static", "/web", "/healthz", "/readyz", "/metrics")}
     assert unchecked == files | {("GET", "/hub"), ("POST", "/api/session")}
+
+
+async def test_metrics_behind_a_proxy_need_their_token(study, monkeypatch):
+    public = study.console.model_copy(update={"public_url": "https://desk.example.org"})
+    app = build_app(Console(study.model_copy(update={"console": public})))
+    async with TestClient(TestServer(app)) as client:
+        assert (await client.get("/metrics")).status == 403
+        monkeypatch.setenv("WOZLINE_METRICS_TOKEN", "a token")
+        assert (await client.get("/metrics", headers={"Authorization": "Bearer another"})).status == 401
+        assert (await client.get("/metrics", headers={"Authorization": "Bearer a token"})).status == 200
 
 
 def test_every_route_needs_a_session(study):

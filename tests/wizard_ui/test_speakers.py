@@ -19,7 +19,7 @@ def test_an_admin_imports_finds_and_erases_a_speaker(station, tabs):
     page.keyboard.press("Enter")
     expect(page.get_by_role("row", name="spring")).to_contain_text("open")
 
-    page.locator(".speaker-tabs").get_by_role("link", name="Speakers").click()
+    page.locator(".tabs").get_by_role("link", name="Speakers").click()
     page.get_by_role("button", name="Import a list").click()
     for rows, answer in ((";7", "row 3 has no name"), ("Anna Neri;28", "2 added")):
         saved = f"Name;Age\n{NAME};34\n{rows}\n".encode()
