@@ -36,13 +36,15 @@ def test_translate_writes_one_line_for_each_line(model):
     assert "room" in long
 
 
-@pytest.mark.parametrize(
-    ("options", "text", "message"),
-    [(["--to", "es"], "", "not from it to es"), ([], b"ciao\n\xe8\n", "Line 2 of the input is not UTF-8")],
-)
-def test_translate_names_its_fault(model, options, text, message):
-    with pytest.raises(WozlineError, match=message):
-        run("translate", "--model", model, *options, text=text)
+def test_translate_names_a_bad_line_and_keeps_the_others_in_place(model):
+    done = CliRunner().invoke(app, ["translate", "--model", str(model)], input=b"\xe8\nAvete un taxi?\n")
+    assert (done.exit_code, done.stdout) == (1, "\nDo you have a taxi?\n")
+    assert "line 1, this is not UTF-8" in done.stderr
+
+
+def test_translate_refuses_a_model_of_another_pair(model):
+    with pytest.raises(WozlineError, match="not from it to es"):
+        run("translate", "--model", model, "--to", "es", text="")
 
 
 def test_hotel_has_no_model_for_an_unknown_language(study):

@@ -1,12 +1,12 @@
 import getpass
 import json
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from wozline.cli.filtering import filter_lines
 from wozline.cli.station import Folder
 from wozline.errors import WozlineError
 
@@ -38,16 +38,13 @@ def translate(
         from wozline.operations.translating import StudyTranslator
 
     translator = StudyTranslator(load_study(study), languages) if study else folder_engine(model, languages)
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        try:
-            text = " ".join(line.decode("utf-8-sig").split())
-        except UnicodeDecodeError:
-            raise WozlineError(f"Line {number} of the input is not UTF-8 text.") from None
-        translations = translator.translate([Transcript(text=text, confidence=1)])
-        if not translations:
-            raise WozlineError(f"No engine translated line {number}.")
-        sys.stdout.buffer.write(translations[0].text.encode() + b"\n")
-        sys.stdout.buffer.flush()
+
+    def translated(line: str) -> str:
+        if translations := translator.translate([Transcript(text=" ".join(line.split()), confidence=1)]):
+            return translations[0].text
+        raise WozlineError("no engine translated it.")
+
+    filter_lines(translated)
 
 
 @app.command()

@@ -1,18 +1,16 @@
 """Transcription markup, and the pronunciation lexicon."""
 
 import json
-import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from wozline.cli.filtering import filter_lines
 from wozline.cli.learning import AsJson
 from wozline.cli.releases import open_corpus
 from wozline.cli.station import Folder
-from wozline.errors import WozlineError
 
 app = typer.Typer()
 lexicon = typer.Typer(help="Review the pronunciations of a study's words.", no_args_is_help=True)
@@ -33,7 +31,7 @@ def markup(purpose: Annotated[Purpose, typer.Option("--for", help="Which transcr
     """Resolve the /translation/acoustic/ patterns of standard input, a line for each line."""
     from wozline.corpus.markup import resolve
 
-    _filter(lambda line: getattr(resolve(line), purpose))
+    filter_lines(lambda line: getattr(resolve(line), purpose))
 
 
 @app.command()
@@ -50,7 +48,7 @@ def pronounce(language: Annotated[str, typer.Option(help="Any but Italian needs 
             typer.echo(f'warning: "{line.strip()[:80]}" has no pronunciation. Write it in letters.', err=True)
         return said
 
-    _filter(phonemes)
+    filter_lines(phonemes)
 
 
 @lexicon.command("missing")
@@ -119,19 +117,3 @@ def list_entries(
     said = dictionary({entry.word for entry in reviewed}, reviewed, corpus.study.language)
     for line in kaldi_lines(said) if kaldi else dict_lines(said):
         print(line)
-
-
-def _filter(convert: Callable[[str], str]) -> None:
-    """A line that cannot be converted gives an empty one, so that the rest keep their places."""
-    failed = False
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        try:
-            converted = convert(line.decode("utf-8-sig"))
-        except (UnicodeDecodeError, WozlineError) as error:
-            cause = error if isinstance(error, WozlineError) else "this is not UTF-8 text."
-            typer.echo(f"wozline: line {number}, {cause}", err=True)
-            converted, failed = "", True
-        sys.stdout.buffer.write(converted.encode() + b"\n")
-        sys.stdout.buffer.flush()
-    if failed:
-        raise typer.Exit(1)

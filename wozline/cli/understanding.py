@@ -1,12 +1,12 @@
 """Training models of call types and concepts, using them and scoring them."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wozline.cli.filtering import filter_lines
 from wozline.cli.translation import train
 from wozline.errors import WozlineError
 
@@ -86,12 +86,7 @@ def understand(
     understander = _load(language, model, study)
     if reject_below is not None:
         understander.reject_below = reject_below
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        try:
-            meaning = understander.understand_text(line.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise WozlineError(f"Line {number} of the input is not UTF-8 text.") from None
-        print(json.dumps(meaning.model_dump()), flush=True)
+    filter_lines(lambda line: json.dumps(understander.understand_text(line).model_dump()))
 
 
 @app.command("evaluate-understanding")

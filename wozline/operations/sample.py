@@ -14,10 +14,13 @@ from wozline.errors import WozlineError
 from wozline.operations.calling import place_call
 
 _TURNS = Path(__file__).parent / "sample_turns"
+_LANGUAGE = "it"
 _PATIENCE_SECONDS = 120  # on first use, the translators are still being built
 
 
 async def place_sample_call(study: Study) -> dict[str, Any]:
+    if study.language != _LANGUAGE:
+        raise WozlineError("it speaks Italian only. `wozline simulate` calls any study.")
     turns = [g711.encode(read_audio(path)) for path in sorted(_TURNS.glob("*.flac"))]
     await place_call(study.sip.uri, turns, ["1"], synthetic=True, on_spoken=lambda _: None)
     corpus = Corpus(study)
