@@ -42,7 +42,7 @@ def all_recognised(station: Station) -> bool:
 
 
 def longest_gap(call: StationCall, prompts: list[bytes]) -> float:
-    """The longest that a prompt kept the caller waiting beyond a packet's 20 ms, by a late or an empty packet."""
+    """The longest wait inside a prompt beyond a packet's 20 ms, by a late or an empty packet."""
     place = {
         one_zero(prompt[at : at + PACKET]): (number, at // PACKET)
         for number, prompt in enumerate(prompts)
@@ -133,9 +133,9 @@ def main() -> None:
         "calls",
         f"""## Many calls at once
 
-{options.calls} SIP calls at once to `wozline serve` with default settings, each with {options.turns} turns of real speech, one
-every 15 s. The callers run on the same cores, so their own delays count against the station. Memory is the sum of the
-processes' resident sizes.
+{options.calls} SIP calls at once to `wozline serve` with default settings, each with {options.turns} turns
+of real speech, one every 15 s. The callers run on the same cores, so their own delays count against the
+station. Memory is the sum of the processes' resident sizes.
 
 {table(["measure", "result"], [*load, ["Warm start to `ready`, median of 5", f"{start:.1f} s"]])}
 

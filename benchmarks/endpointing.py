@@ -64,9 +64,9 @@ def main() -> None:
         "endpointing",
         f"""## Finding turns
 
-Seven channels of the Gridspace-Stanford Harper Valley calls, and 60 words of the Free Spoken Digit Dataset. Marked
-segments less than 2 s apart count as one turn, so a speaker who stops for longer than the pause gives a split. A split
-loses nothing: both parts are stored. An extra turn has no marked speech in it.
+Seven channels of the Gridspace-Stanford Harper Valley calls, and 60 words of the Free Spoken Digit Dataset.
+Marked segments less than 2 s apart count as one turn, so a speaker who stops for longer than the pause gives
+a split. A split loses nothing: both parts are stored. An extra turn has no marked speech in it.
 
 {table(["set", "pause", "turns", "missed", "split", "extra"], rows)}""",
     )

@@ -25,7 +25,17 @@ const BUNDLES = {
   "wavesurfer-timeline.js": "wavesurfer.js/dist/plugins/timeline.esm.js",
 };
 const FONT = "@fontsource-variable/inter";
-const LICENSED = ["preact", "@preact/signals", "@preact/signals-core", "htm", "lucide-static", FONT, "wavesurfer.js", "chart.js", "@kurkle/color"];
+const LICENSED = [
+  "preact",
+  "@preact/signals",
+  "@preact/signals-core",
+  "htm",
+  "lucide-static",
+  FONT,
+  "wavesurfer.js",
+  "chart.js",
+  "@kurkle/color",
+];
 
 mkdirSync(vendor, { recursive: true });
 

@@ -97,7 +97,8 @@ for doubtful turns.
 The readers are those of Debian's Asterisk sounds, one a language, as 8 kHz µ-law; the noise is white.
 Files are halved by a hash of their names (calls by call, digits by speaker), and this is the `{half}` half:
 settings were tuned on the `tune` half. The wider window for noise was set on that half too, after
-the `report` half had shown the need for it. Case, accents and punctuation are ignored, and digits are spelled out.
+the `report` half had shown the need for it.
+Case, accents and punctuation are ignored, and digits are spelled out.
 The interval is a paired 95 % bootstrap over files. A rate far above the others comes from a file on which
 Whisper loops.
 

@@ -37,7 +37,7 @@ def test_the_starter_study_has_no_faults_and_is_never_overwritten(tmp_path):
         (
             "prompts",
             {"prompts": {"goodbye": {"audio": "audio/godbye.flac"}}},
-            'prompt "goodbye" names audio/godbye.flac, which does not exist. Did you mean audio/goodbye.flac?',
+            '"goodbye" names audio/godbye.flac, which does not exist. Did you mean audio/goodbye.flac?',
         ),
         ("dialog", {"states": {"accept": {"prompt": "acept"}}}, 'plays "acept", which is no recorded prompt'),
         ("dialog", {"states": {"accept": {"next": "nowhere"}}}, 'leads to "nowhere", which is no state'),

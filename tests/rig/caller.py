@@ -71,7 +71,8 @@ class Caller:
         sdp = (
             f"v=0\r\no=- 1 {self._sequence} IN IP4 {self._host}\r\ns=-\r\nc=IN IP4 {self._host}\r\nt=0 0\r\n"
             f"m=audio {self._announced_port} RTP/AVP {self._codec} {EVENTS}\r\n"
-            f"a=rtpmap:{self._codec} {name}/8000\r\na=rtpmap:{EVENTS} telephone-event/8000\r\na={direction}\r\n"
+            f"a=rtpmap:{self._codec} {name}/8000\r\na=rtpmap:{EVENTS} telephone-event/8000\r\n"
+            f"a={direction}\r\n"
         )
         response = self.request("INVITE", sdp, "application/sdp")
         self._to = header(response, "To")
@@ -128,7 +129,8 @@ class Caller:
         here = f"{self._host}:{self._sip.getsockname()[1]}"
         message = (
             f"{method} {self._target} SIP/2.0\r\nVia: SIP/2.0/UDP {here};branch=z9hG4bK{self._branch}\r\n"
-            f"{self._routes}Max-Forwards: 70\r\nFrom: <sip:390655501234@{here}>;tag={self._id}\r\nTo: {self._to}\r\n"
+            f"{self._routes}Max-Forwards: 70\r\nFrom: <sip:390655501234@{here}>;tag={self._id}\r\n"
+            f"To: {self._to}\r\n"
             f"Call-ID: {self._id}\r\nCSeq: {self._sequence} {method}\r\nContact: <sip:caller@{here}>\r\n"
             f"{headers}Content-Length: {len(body)}\r\n\r\n{body}"
         )

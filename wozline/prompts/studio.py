@@ -72,7 +72,7 @@ class Studio:
                 raise WozlineError(f'The prompt "{name}" exists already.')
             if (old and version_of(old)) != seen:
                 raise WozlineError(f'Somebody has changed the prompt "{name}" since you opened it.')
-            audio = old and old.audio
+            audio = old.audio if old else None
             if take is not None:
                 if not _SHORTEST * _FRAME <= len(take) <= MAX_SECONDS * RATE:
                     raise WozlineError(f"A prompt's audio must hold speech, and at most {MAX_SECONDS} s.")

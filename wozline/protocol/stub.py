@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from wozline.errors import WozlineError
 from wozline.protocol.framing import Connection, ProtocolError, invalid
-from wozline.protocol.hypothesis import Hypothesis, Meaning, Translation
+from wozline.protocol.hypothesis import Hypothesis, Meaning, Record, Translation
 from wozline.protocol.requests import (
     VERSION,
     End,
@@ -34,7 +34,7 @@ from wozline.protocol.requests import (
 )
 
 Audio = AsyncIterable[bytes] | bytes
-R = TypeVar("R", bound=Request)
+R = TypeVar("R", bound=Record)
 
 
 class ServerUnavailable(WozlineError):

@@ -75,7 +75,7 @@ async def serving(
                 port,
                 start_serving=False,
                 ssl=tls,
-                ssl_handshake_timeout=tls and REQUEST_SECONDS,
+                ssl_handshake_timeout=REQUEST_SECONDS if tls else None,
             )
         except OSError as error:
             raise study.server.cannot_listen("The server", error) from None

@@ -76,7 +76,8 @@ class Whisper:
 
     def _frames(self, samples: Samples, window: float) -> Floats:
         features = log_mel(samples, 2 * round(window * FRAME_RATE), self._model.n_mels)
-        return np.array(self._model.encode(batch_of(features), to_cpu=True), np.float32)[0]
+        frames: Floats = np.array(self._model.encode(batch_of(features), to_cpu=True), np.float32)[0]
+        return frames
 
     def _token(self, name: str) -> int:
         if (token := self._tokenizer.token_to_id(f"<|{name}|>")) is None:

@@ -90,7 +90,7 @@ class Hub:
     def watch(self, desk: Desk, call: str | None) -> None:
         """The desk hears this call from now on."""
         before, desk.watching = desk.watching, call
-        for changed in {before, call} & self.calls.keys():
+        for changed in self.calls.keys() & filter(None, (before, call)):
             self._ask_for_audio(self.calls[changed])
 
     def attend(self, desk: Desk, holding: list[str]) -> None:

@@ -86,5 +86,5 @@ def _tls(url: URL) -> ssl.SSLContext | bool | None:
     authority = url.query.get("sslrootcert")
     mode = url.query.get("sslmode", "prefer")
     if mode == "verify-full" or authority:
-        return ssl.create_default_context(cafile=authority and str(authority))
+        return ssl.create_default_context(cafile=str(authority) if authority else None)
     return {"disable": False, "prefer": None, "require": True}[str(mode)]

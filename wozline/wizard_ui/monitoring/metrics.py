@@ -61,8 +61,8 @@ class Metrics:
             ("server_up", "Whether a speech server answers", reading.server_up),
             ("database_up", "Whether the database answers", stored is not None),
             ("disk_free_bytes", "Room on the study's disk", reading.free_bytes),
-            ("backlog_turns", "Turns that wait for recognition", stored and stored.waiting_turns),
-            ("minutes_today", "Minutes of calls on carriers' lines", stored and stored.minutes_today),
+            ("backlog_turns", "Turns that wait for recognition", stored.waiting_turns if stored else None),
+            ("minutes_today", "Minutes of billed calls", stored.minutes_today if stored else None),
         ):
             if value is not None:
                 yield GaugeMetricFamily(f"wozline_{name}", meaning, float(value))
