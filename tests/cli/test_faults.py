@@ -1,5 +1,6 @@
 """A fault that the user can mend gets one clear message."""
 
+import re
 import socket
 
 import pytest
@@ -11,7 +12,8 @@ from wozline.operations.checking import find_faults
 
 def message_of(done):
     assert done.returncode == 1
-    (line,) = done.stderr.splitlines()
+    # A role that was still starting may have logged its progress.
+    (line,) = (line for line in done.stderr.splitlines() if not re.match(r"\d\d:\d\d:\d\d wozline", line))
     return line
 
 
