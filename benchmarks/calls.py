@@ -14,20 +14,17 @@ from benchmarks.report import publish, table
 from tests.rig.caller import PACKET
 from tests.rig.phones import sipp
 from tests.rig.speech import CONFERENCE, one_zero, silence, spoken
-from tests.rig.station import Station, StationCall, until
+from tests.rig.station import Station, StationCall, role_of, until
 from wozline.audio.g711 import SILENCE
 from wozline.prompts.catalogue import load_catalogue
 
 
-def role(serve: psutil.Process, name: str) -> psutil.Process:
-    return next(child for child in serve.children() if name in child.cmdline())
-
-
 def footprint(serve: psutil.Process) -> list[object]:
     processes = [serve, *serve.children(recursive=True)]
+    memory = [process.memory_full_info() for process in processes]
     return [
-        f"{sum(process.memory_info().rss for process in processes) / 2**20:.0f} MB",
-        f"{role(serve, 'client').memory_info().rss / 2**20:.0f} MB",
+        f"{sum(each.pss for each in memory) / 1e6:.0f} MB ({sum(each.rss for each in memory) / 1e6:.0f})",
+        f"{role_of(serve, 'client').memory_info().rss / 1e6:.0f} MB",
         sum(process.num_fds() for process in processes),
         sum(process.num_threads() for process in processes),
     ]
@@ -70,7 +67,7 @@ def many_at_once(station: Station, serve: psutil.Process, count: int, turns: int
         call.hang_up()
         return call
 
-    client = role(serve, "client")
+    client = role_of(serve, "client")
     with ThreadPoolExecutor(count) as pool:
         running = pool.map(converse, range(count))
         time.sleep(16)
@@ -134,8 +131,9 @@ def main() -> None:
         f"""## Many calls at once
 
 {options.calls} SIP calls at once to `wozline serve` with default settings, each with {options.turns} turns
-of real speech, one every 15 s. The callers run on the same cores, so their own delays count against the
-station. Memory is the sum of the processes' resident sizes.
+of real speech, one every 15 s. The callers run on the same cores, and the kernel times their packets.
+The station's memory counts pages that its processes share once (PSS). In brackets is the sum of their
+resident sizes.
 
 {table(["measure", "result"], [*load, ["Warm start to `ready`, median of 5", f"{start:.1f} s"]])}
 

@@ -16,6 +16,8 @@ from wozline.audio import g711
 
 PACKET = 160
 PCMU, PCMA, EVENTS = 0, 8, 101
+SO_TIMESTAMP = 29  # Linux's; the kernel's time of arrival leaves out how late this process wakes
+EPOCH = time.time() - time.monotonic()
 KEYS = "0123456789*#"
 
 
@@ -23,6 +25,7 @@ def udp_socket(host):
     sock = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     sock.bind((host, 0))
     sock.settimeout(0.1)
+    sock.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
     return sock
 
 
@@ -140,10 +143,12 @@ class Caller:
         with sock:
             while not self._closed:
                 with contextlib.suppress(TimeoutError):
-                    yield sock.recvfrom(65536)
+                    datagram, ((*_, stamp),), _, source = sock.recvmsg(65536, 64)
+                    seconds, microseconds = struct.unpack("ll", stamp)
+                    yield datagram, source, seconds + microseconds / 1e6 - EPOCH
 
     def _read_sip(self):
-        for datagram, source in self._datagrams(self._sip):
+        for datagram, source, _ in self._datagrams(self._sip):
             message = datagram.decode()
             if message.startswith("SIP/2.0"):
                 self._responses.put(message)
@@ -154,13 +159,13 @@ class Caller:
                     self._end()
 
     def _read_rtp(self):
-        for packet, _ in self._datagrams(self._rtp):
+        for packet, _, arrived in self._datagrams(self._rtp):
             if packet[1] & 0x7F == self._codec:
                 ulaw = packet[12:]
                 if self._codec == PCMA:
                     ulaw = g711.audioop.lin2ulaw(g711.audioop.alaw2lin(ulaw, 2), 2)
                 self.heard += ulaw
-                self.packets.append((time.monotonic(), ulaw))
+                self.packets.append((arrived, ulaw))
 
     def _next_audio(self, tick):
         ulaw = bytes(self._speech[:PACKET]).ljust(PACKET, g711.SILENCE)

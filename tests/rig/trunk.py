@@ -137,7 +137,7 @@ class Gateway(Caller):
         super()._send(method, body, headers)
 
     def _datagrams(self, sock):
-        for datagram, source in super()._datagrams(sock):
+        for datagram, source, arrived in super()._datagrams(sock):
             if sock is self._sip:
                 self.received.append(datagram.decode())
-            yield datagram, source
+            yield datagram, source, arrived

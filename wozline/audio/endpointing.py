@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wozline.audio import g711
 from wozline.audio.echo import EchoGate
-from wozline.audio.g711 import RATE
+from wozline.audio.g711 import RATE, Samples
 from wozline.audio.vad import FRAME, SpeechDetector
 
 LEAD_IN = RATE // 2  # a first "s" is quiet, and comes well before the detector is sure
@@ -26,13 +26,20 @@ class Span:
     too_long: bool = False
 
 
+@dataclass(frozen=True)
+class Frame:
+    samples: Samples
+    end: int
+    may_be_speech: bool  # it is neither silence nor echo
+
+
 class Endpointer:
     """Give it both tracks in step. Before `listen`, it only learns how loud the line's echo is."""
 
     def __init__(self, pause_seconds: float, max_turn_seconds: float) -> None:
         self._pause = round(pause_seconds * RATE)
         self._longest = round(max_turn_seconds * RATE)
-        self._detector = SpeechDetector()
+        self.detector = SpeechDetector()
         self._echo = EchoGate()
         self._caller = self._station = b""  # less than a frame of each
         self._position = 0
@@ -45,41 +52,44 @@ class Endpointer:
         self._earliest = position
 
     def feed(self, caller: bytes, station: bytes) -> list[Onset | Span]:
+        frames = self.frames(caller, station)
+        marks = (self.judge(frame, self.detector.probability(frame.samples)) for frame in frames)
+        return [mark for mark in marks if mark]
+
+    def frames(self, caller: bytes, station: bytes) -> list[Frame]:
+        """The first half of `feed`, for running many detectors together. Each must be judged, in order."""
         self._caller += caller
         self._station += station
         whole = len(self._caller) // FRAME * FRAME
-        marks = [
-            self._step(self._caller[at : at + FRAME], self._station[at : at + FRAME])
-            for at in range(0, whole, FRAME)
-        ]
+        frames = []
+        for at in range(0, whole, FRAME):
+            samples, played = (g711.decode(track[at : at + FRAME]) for track in (self._caller, self._station))
+            power = g711.power(samples)
+            is_echo = self._echo.explains(power, g711.power(played))
+            if self._earliest is not None and self._position >= self._earliest:
+                frames.append(Frame(samples, self._position + FRAME, power > _SILENT and not is_echo))
+            self._position += FRAME
         self._caller, self._station = self._caller[whole:], self._station[whole:]
-        return [mark for mark in marks if mark]
+        return frames
 
     def finish(self) -> Span | None:
         """The turn that the end of the call cuts off, if there is one."""
         return self._end(min(self._last_speech + _TAIL, self._position + len(self._caller)))
 
-    def _step(self, caller: bytes, station: bytes) -> Onset | Span | None:
-        samples = g711.decode(caller)
-        power = g711.power(samples)
-        is_echo = self._echo.explains(power, g711.power(g711.decode(station)))
-        self._position += FRAME
-        if self._earliest is None or self._position - FRAME < self._earliest:
-            return None
-        probability = self._detector.probability(samples)
-        if probability >= (_STARTS if self._start is None else _GOES_ON) and power > _SILENT and not is_echo:
+    def judge(self, frame: Frame, probability: float) -> Onset | Span | None:
+        if frame.may_be_speech and probability >= (_STARTS if self._start is None else _GOES_ON):
             self._run += 1
-            self._last_speech = self._position
+            self._last_speech = frame.end
         else:
             self._run = 0
         if self._start is None:
             if self._run >= _ONSET_FRAMES:
-                self._start = max(self._earliest, self._position - self._run * FRAME - LEAD_IN)
+                self._start = max(self._earliest or 0, frame.end - self._run * FRAME - LEAD_IN)
                 return Onset(self._start)
-        elif self._position - self._last_speech >= self._pause:
-            return self._end(min(self._last_speech + _TAIL, self._position))
-        elif self._position - self._start >= self._longest:
-            return self._end(self._position, too_long=True)
+        elif frame.end - self._last_speech >= self._pause:
+            return self._end(min(self._last_speech + _TAIL, frame.end))
+        elif frame.end - self._start >= self._longest:
+            return self._end(frame.end, too_long=True)
         return None
 
     def _end(self, end: int, too_long: bool = False) -> Span | None:

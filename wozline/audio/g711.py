@@ -28,5 +28,5 @@ def from_alaw(alaw: bytes) -> bytes:
 
 def power(samples: Samples) -> float:
     """The mean square, where full scale is 1."""
-    scaled = samples.astype(np.float32)
-    return float(scaled @ scaled) / (len(samples) * 32768.0**2)
+    # numpy would let go of the interpreter lock, which a busy media loop then has to win back.
+    return (audioop.rms(samples.tobytes(), 2) / 32768) ** 2

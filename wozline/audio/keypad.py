@@ -8,7 +8,7 @@ _KEYS = ("123A", "456B", "789C", "*0#D")
 _TONES = (697, 770, 852, 941, 1209, 1336, 1477, 1633)
 _WINDOW, _HOP = 128, 80  # short enough for two windows to fit into the briefest press, 40 ms
 _BASIS = np.exp(-2j * np.pi * np.outer(np.arange(_WINDOW), _TONES) / g711.RATE).astype(np.complex64)
-_QUIETEST = 10 ** (-45 / 10) * 32768**2 * _WINDOW
+_QUIETEST = 10 ** (-45 / 10)
 _PURITY = 0.7  # the share of the power in the two tones; speech spreads its power wider
 _TWIST = 10  # one tone may be this many times as strong as the other
 _STEADY_WINDOWS = 3
@@ -22,10 +22,10 @@ def tone(key: str, seconds: float) -> bytes:
     return g711.encode(np.asarray(6000 * sum(waves)).astype(np.int16))
 
 
-def _key_in(window: np.ndarray) -> str | None:
-    if (energy := float(window @ window)) < _QUIETEST:
+def _key_in(window: g711.Samples) -> str | None:
+    if (power := g711.power(window)) < _QUIETEST:
         return None
-    shares = (np.abs(window @ _BASIS) ** 2 * (2 / _WINDOW / energy)).tolist()
+    shares = (np.abs(window @ _BASIS) ** 2 * (2 / power / (32768 * _WINDOW) ** 2)).tolist()
     low, high = max(shares[:4]), max(shares[4:])
     if low + high < _PURITY or not 1 / _TWIST < low / high < _TWIST:
         return None
@@ -57,7 +57,7 @@ class Keypad:
 
     def _tones(self, ulaw: bytes) -> list[str]:
         self._audio += ulaw
-        samples = g711.decode(self._audio).astype(np.float32)
+        samples = g711.decode(self._audio)
         starts = range(0, len(samples) - _WINDOW + 1, _HOP)
         self._audio = self._audio[len(starts) * _HOP :]
         pressed: list[str] = []

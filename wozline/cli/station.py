@@ -97,7 +97,7 @@ def serve(
     arguments = [str(study.folder), f"--mode={study.mode}", f"--sip-port={study.sip.port}"]
     arguments += [f"--web-port={study.console.port}", f"--server-port={study.server.port}"]
     arguments += [f"--phone-port={study.phone.port}"]
-    if not asyncio.run(supervise(arguments, lambda: welcome(study, sample_call))):
+    if not asyncio.run(supervise(arguments, lambda news: welcome(study, news["console"], sample_call))):
         raise typer.Exit(1)
 
 
@@ -111,11 +111,26 @@ def _add_role(role: "Role", purpose: str) -> None:
         server_port: ServerPort = None,
         phone_port: PhonePort = None,
         supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+        first: Annotated[bool, typer.Option(hidden=True)] = False,
     ) -> None:
         from wozline.operations.roles import run_role
 
         study = _load(folder, mode, sip_port, web_port, server_port, phone_port)
-        run_role(role, study, lambda: print(f"ready: {role}", flush=True), supervised)
+
+        def ready() -> None:
+            print(
+                f"ready {_first_link(study)}" if first and role == "console" else f"ready: {role}", flush=True
+            )
+
+        run_role(role, study, ready, supervised)
+
+
+def _first_link(study: "Study") -> str:
+    """The console makes it for `serve`, which then need not load the database's code."""
+    from wozline.corpus.accounts import first_sign_in_link
+    from wozline.corpus.store import Corpus
+
+    return first_sign_in_link(Corpus(study)) or ""
 
 
 _add_role("client", "Run the telephone client alone.")

@@ -1,6 +1,5 @@
 """What `wozline serve` prints once the station is up."""
 
-import asyncio
 import logging
 
 from wozline.cli.calls import describe_call
@@ -10,8 +9,7 @@ from wozline.errors import WozlineError
 log = logging.getLogger(__name__)
 
 
-async def welcome(study: Study, sample_call: bool) -> None:
-    link = await asyncio.to_thread(_sign_in_link, study)
+async def welcome(study: Study, link: str, sample_call: bool) -> None:
     lines = [f"ready: {study.name}, in {study.mode} mode", f"  phone it at    {study.sip.uri}"]
     if study.phone.enabled:
         lines.append(f"  or in a tab    {study.phone.url}")
@@ -26,10 +24,3 @@ async def welcome(study: Study, sample_call: bool) -> None:
         except WozlineError as error:
             log.error("the sample call failed: %s", error)
         print("\nThe station keeps serving. Ctrl-C stops it.", flush=True)
-
-
-def _sign_in_link(study: Study) -> str | None:
-    from wozline.corpus.accounts import first_sign_in_link
-    from wozline.corpus.store import Corpus
-
-    return first_sign_in_link(Corpus(study))

@@ -41,7 +41,7 @@ class Call:
         self._hub = services.hub
         self._holding_prompt = repertoire.script.trouble.slow
         self._consent = study.consent
-        self._media = Media(connection, recording, study.calls)
+        self._media = Media(connection, recording, study.calls, services.detecting)
         self.journal = Journal(id, recording, services.hub)
         self._identifying = Identifying(
             services.roster, connection, repertoire.script, self._media, self.journal, self._handle
@@ -119,7 +119,7 @@ class Call:
     async def _tick(self) -> None:
         # All calls wake on the same grid, so the loop wakes once for them all.
         await asyncio.sleep(_TICK - asyncio.get_running_loop().time() % _TICK)
-        self._follow(self._media.step())
+        self._follow(await self._media.step())
         at = self._media.now
         was_held, self._held = self._held, self._connection.held and at < self._max_seconds
         if self._connection.closed:

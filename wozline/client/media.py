@@ -7,6 +7,7 @@ from wozline.audio.alignment import Aligner
 from wozline.audio.endpointing import LEAD_IN, Endpointer, Onset, Span
 from wozline.audio.g711 import RATE, SILENCE
 from wozline.audio.keypad import Keypad
+from wozline.client.detecting import Detecting
 from wozline.client.lines.line import Connection
 from wozline.client.player import Player
 from wozline.config.lines import CallSettings
@@ -22,7 +23,10 @@ class Step:
 
 
 class Media:
-    def __init__(self, connection: Connection, recording: Recording, settings: CallSettings) -> None:
+    def __init__(
+        self, connection: Connection, recording: Recording, settings: CallSettings, detecting: Detecting
+    ) -> None:
+        self._detecting = detecting
         self._connection = connection
         self._recording = recording
         self._started = time.monotonic()
@@ -61,14 +65,19 @@ class Media:
         """The caller's track from the start of a turn that the last step found."""
         return self._recent[max(0, len(self._recent) - (self._aligner.placed - start)) :]
 
-    def step(self) -> Step:
+    async def step(self) -> Step:
         arrived = self._connection.receive()
         if arrived:
             self.last_arrival = self.now
         signalled, self._connection.keys = self._connection.keys, []
         placed = self._aligner.push(arrived, self._elapsed)
         keys = self._keypad.presses(signalled, placed, self.now)
-        caller, marks = self._record(placed)
+        caller, station = self._record(placed)
+        marks = []
+        for frame in self._endpointer.frames(placed, station):
+            probability = await self._detecting.probability(self._endpointer.detector, frame.samples)
+            if mark := self._endpointer.judge(frame, probability):
+                marks.append(mark)
         return Step(caller, keys, marks, self._player.feed(self._elapsed))
 
     def finish(self) -> Step:
@@ -76,7 +85,8 @@ class Media:
         self.stop()
         elapsed = self._elapsed
         rest = self._aligner.push(self._connection.receive(), elapsed) + self._aligner.finish(elapsed)
-        caller, marks = self._record(rest)
+        caller, station = self._record(rest)
+        marks = self._endpointer.feed(rest, station)
         cut = self._endpointer.finish()
         return Step(caller, [], [*marks, cut] if cut else marks, False)
 
@@ -88,11 +98,11 @@ class Media:
     def _position(self) -> int:
         return self._elapsed + self._aligner.lead
 
-    def _record(self, placed: bytes) -> tuple[bytes, list[Onset | Span]]:
+    def _record(self, placed: bytes) -> tuple[bytes, bytes]:
         end = self._aligner.placed
         audible = 0 if self._audible_from is None else min(len(placed), max(0, end - self._audible_from))
         caller = placed[len(placed) - audible :].rjust(len(placed), SILENCE)
         station = self._player.render(len(placed))
         self._recording.add_audio(caller, station)
         self._recent = self._recent[-2 * LEAD_IN :] + caller
-        return caller, self._endpointer.feed(placed, station)
+        return caller, station

@@ -6,6 +6,7 @@ from collections.abc import Coroutine
 from dataclasses import dataclass
 
 from wozline.client.archive import Archive
+from wozline.client.detecting import Detecting
 from wozline.client.hub_link import HubLink
 from wozline.client.roster import Roster
 from wozline.config.study import Study
@@ -21,6 +22,7 @@ class Services:
     hub: HubLink
     archive: Archive
     roster: Roster
+    detecting: Detecting
 
 
 class Tasks:

@@ -7,10 +7,10 @@ import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from wozline.audio.vad import SpeechDetector
 from wozline.client.archive import Archive, DatabaseAway
 from wozline.client.call import Call
 from wozline.client.catching_up import CatchingUp
+from wozline.client.detecting import Detecting
 from wozline.client.hub_link import HubLink
 from wozline.client.lines.choice import chosen_lines
 from wozline.client.lines.line import Connection
@@ -40,7 +40,9 @@ class Station:
     def __init__(self, study: Study) -> None:
         self._study = study
         archive = Archive(study)
-        self._services = Services(study, study.server_stub(), HubLink(study), archive, Roster(archive))
+        self._services = Services(
+            study, study.server_stub(), HubLink(study), archive, Roster(archive), Detecting()
+        )
         self._repertoire = load_repertoire(study.folder)
         self._calls: dict[str, Call] = {}
         self._connections: set[Connection] = set()
@@ -50,7 +52,6 @@ class Station:
 
     async def run(self, ready: Callable[[], None], stop: asyncio.Event) -> None:
         """Once `stop` is set, calls under way finish and no more are taken. Cancelling cuts them off."""
-        SpeechDetector()  # loads the model, which the first call must not wait for
         await self._services.roster.refresh(_FIRST_ROSTER_SECONDS)
         async with contextlib.AsyncExitStack() as lines:
             for line in chosen_lines(self._study):

@@ -20,6 +20,7 @@ class _Role:
     def __init__(self, name: str, arguments: Sequence[str]) -> None:
         self.name = name
         self.ready = asyncio.Event()
+        self.news = ""  # what it said behind "ready"
         self.stopping = False
         self._command = [sys.executable, "-m", "wozline", name, *arguments, "--supervised"]
         self._process: Process | None = None
@@ -31,12 +32,13 @@ class _Role:
             started = time.monotonic()
             # The role watches its standard input, and stops when this process is gone.
             self._process = process = await asyncio.create_subprocess_exec(
-                *self._command, stdin=PIPE, stdout=PIPE
+                *self._command, *([] if self.ready.is_set() else ["--first"]), stdin=PIPE, stdout=PIPE
             )
             if self.stopping:
                 self.stop()
             while process.stdout and (line := await process.stdout.readline()):
                 if line.startswith(b"ready"):
+                    self.news = line.decode().removeprefix("ready").strip()
                     self.ready.set()
             status = await process.wait()
             if self.stopping or not self.ready.is_set():
@@ -53,7 +55,7 @@ class _Role:
                 self._process.send_signal(how)
 
 
-async def supervise(arguments: Sequence[str], on_ready: Callable[[], Awaitable[None]]) -> bool:
+async def supervise(arguments: Sequence[str], on_ready: Callable[[dict[str, str]], Awaitable[None]]) -> bool:
     """Run until a signal comes. False if a role could not start."""
     client, *others = roles = [_Role(name, arguments) for name in _ROLES]
     running = [asyncio.create_task(role.keep_running()) for role in roles]
@@ -61,7 +63,7 @@ async def supervise(arguments: Sequence[str], on_ready: Callable[[], Awaitable[N
     async def announce() -> None:
         for role in roles:
             await role.ready.wait()
-        await on_ready()
+        await on_ready({role.name: role.news for role in roles})
 
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, client.stop)
