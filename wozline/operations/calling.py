@@ -25,6 +25,7 @@ _AUDIBLE = 10 ** (-50 / 10)
 _STATION_PAUSE_SECONDS = 1.2
 _PATIENCE_SECONDS = 15
 _CONNECT_SECONDS = 10
+_LAST_REPLY_SECONDS = 5  # A reference and a questionnaire may follow, which are for people.
 
 
 class Caller:
@@ -142,4 +143,5 @@ async def place_call(
             await caller.say(ulaw)
             on_spoken(number)
         await caller.await_speech()
-        await caller.await_pause()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(caller.await_pause(), _LAST_REPLY_SECONDS)
