@@ -4,7 +4,7 @@ from wozline.audio.g711 import RATE, SILENCE
 from wozline.client.lines.line import Connection
 
 _PACKET = RATE // 50
-_AHEAD = RATE * 6 // 10  # rides out a stall of the media loop
+_AHEAD = RATE * 9 // 10  # rides out a stall of the media loop
 _IN_FLIGHT = 2 * _PACKET
 
 

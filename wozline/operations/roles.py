@@ -53,6 +53,8 @@ async def _work(role: Role, study: Study, ready: Callable[[], None], stop: async
     if role == "client":
         from wozline.client.station import Station
 
+        # The media loop lets go of the interpreter lock often, and waits this long to get it back.
+        sys.setswitchinterval(0.0003)
         await Station(study).run(ready, stop)
     elif role == "server":
         from wozline.server import service
