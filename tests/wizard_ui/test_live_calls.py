@@ -22,7 +22,6 @@ BOOKING = (
     g711.encode(read_audio(Path(sample.__file__).with_name("sample_turns") / "1.flac")),
     {"camera", "doppia"},
 )
-ARRIVAL = g711.encode(read_audio(Path(sample.__file__).with_name("sample_turns") / "2.flac")), {"novembre"}
 THANKS = spoken("auth-thankyou"), {"grazie"}  # too short for words to be shown meanwhile, so the cheapest
 HOSTILE = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 
@@ -257,8 +256,8 @@ def test_the_automaton_takes_over_from_a_frozen_tab_while_another_is_idle(runnin
 
 def test_interpreting_in_both_directions(running, anna, call):
     answer(anna, call)
-    call.say(ARRIVAL[0])
-    expect(field(anna, "English translation")).to_have_value(re.compile("arriving.*November"), timeout=90_000)
+    call.say(BOOKING[0])
+    expect(field(anna, "English translation")).to_have_value(re.compile("double room"), timeout=90_000)
 
     press(anna, ">")
     anna.keyboard.type("Breakfast is included in the price.")
