@@ -98,7 +98,7 @@ class Caller:
 
     def say(self, ulaw, wait=True):
         self._speech += ulaw
-        while wait and self._speech and not self.hung_up.wait(0.01):
+        while wait and self._speech and not self.hung_up.wait(len(self._speech) / g711.RATE / 2 + 0.005):
             pass
 
     def press(self, keys, *, marker=True, shared_timestamp=False):
@@ -149,6 +149,8 @@ class Caller:
 
     def _read_sip(self):
         for datagram, source, _ in self._datagrams(self._sip):
+            if datagram[0] >> 6 == 2:
+                continue  # RTCP for another caller, whose audio port is the one below
             message = datagram.decode()
             if message.startswith("SIP/2.0"):
                 self._responses.put(message)

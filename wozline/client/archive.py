@@ -26,6 +26,7 @@ from wozline.errors import WozlineError
 _FLUSH_SECONDS = 0.25
 _SYNC_SECONDS = 0.75
 _SWEEP_SECONDS = 2
+_REPLAY_SHARE = 0.04  # of a core
 _DATABASE_BYTES = 20 << 20
 
 T = TypeVar("T")
@@ -73,6 +74,11 @@ class Archive:
     async def keep(self, journal: Journal, recording: Recording) -> None:
         """Write a recording out as it grows, and at once when its journal does, to the last byte."""
         folder = CallFiles(self._study.data, journal.call).folder
+
+        def flush(sync: bool) -> bool:
+            recording.flush(sync)
+            return not sync or folder.exists()
+
         synced = time.monotonic()
         failing = last = False
         while (failing or not last) and not journal.erased:
@@ -83,8 +89,7 @@ class Archive:
             if sync := last or time.monotonic() - synced >= _SYNC_SECONDS:
                 synced = time.monotonic()
             try:
-                await self._on_disk(functools.partial(recording.flush, sync))
-                journal.erased = sync and not await self._on_disk(folder.exists)
+                journal.erased = not await self._on_disk(functools.partial(flush, sync))
             except OSError as error:
                 if not failing:
                     log.error("call %s is held in memory until it can be written: %s", journal.call, error)
@@ -100,27 +105,33 @@ class Archive:
     async def run(self) -> None:
         while True:
             self._wake.clear()
-            await self.catch_up()
+            # Replay competes with the calls for the interpreter, and is cheaper in larger batches.
+            await asyncio.sleep(await self.catch_up() / _REPLAY_SHARE)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), _SWEEP_SECONDS)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> float:
+        """Returns the CPU seconds that went on live calls."""
         changed, self._changed = self._changed, set()
         # A sweep tries the lease of every client's every call, which is too much for each entry.
         if sweep := time.monotonic() >= self._sweep_at:
             self._sweep_at = time.monotonic() + _SWEEP_SECONDS
 
-        def work(corpus: Corpus) -> None:
+        def work(corpus: Corpus) -> float:
+            started = time.thread_time()
             for call in changed:
                 replay(corpus, call)
+            spent = time.thread_time() - started
             if sweep:
                 settle(corpus)
+            return spent
 
         try:
-            await self.query(work)
+            return await self.query(work)
         except DatabaseAway as error:
             log.warning("calls wait in their journals for the database: %s", error)
             await asyncio.sleep(_SWEEP_SECONDS)
+            return 0
 
     async def _on_disk(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._disk, work)

@@ -1,6 +1,5 @@
 """One call from answer to hang-up: it feeds the dialog with events, and carries out its actions."""
 
-import asyncio
 from datetime import UTC, datetime
 
 from wozline.audio.endpointing import Onset
@@ -18,7 +17,6 @@ from wozline.dialog.course import Course
 from wozline.dialog.repertoire import Repertoire
 from wozline.protocol import entries, hub
 
-_TICK = 0.02
 _LINGER_SECONDS = 0.3  # lets the caller's jitter buffer play the last word out
 
 
@@ -39,6 +37,7 @@ class Call:
         self._repertoire = repertoire
         self._connection = connection
         self._hub = services.hub
+        self._pace = services.pace
         self._holding_prompt = repertoire.script.trouble.slow
         self._consent = study.consent
         self._media = Media(connection, recording, study.calls, services.detecting)
@@ -117,8 +116,7 @@ class Call:
         self._handle(events.WizardLeft("disconnected", at=self._media.now))
 
     async def _tick(self) -> None:
-        # All calls wake on the same grid, so the loop wakes once for them all.
-        await asyncio.sleep(_TICK - asyncio.get_running_loop().time() % _TICK)
+        await self._pace.tick(urgent=self._listened_to)
         self._follow(await self._media.step())
         at = self._media.now
         was_held, self._held = self._held, self._connection.held and at < self._max_seconds

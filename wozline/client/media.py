@@ -78,7 +78,9 @@ class Media:
             probability = await self._detecting.probability(self._endpointer.detector, frame.samples)
             if mark := self._endpointer.judge(frame, probability):
                 marks.append(mark)
-        return Step(caller, keys, marks, self._player.feed(self._elapsed))
+            self._player.feed(self._elapsed)  # On a crowded machine, each frame is a long wait.
+        self._player.feed(self._elapsed)
+        return Step(caller, keys, marks, self._player.finishes(self._elapsed))
 
     def finish(self) -> Step:
         """End both tracks at this moment."""

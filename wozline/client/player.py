@@ -4,7 +4,8 @@ from wozline.audio.g711 import RATE, SILENCE
 from wozline.client.lines.line import Connection
 
 _PACKET = RATE // 50
-_AHEAD = RATE * 9 // 10  # rides out a stall of the media loop
+_AHEAD = RATE * 9 // 5  # rides out a stall of the media loop
+_PIECE = 10 * _PACKET
 _IN_FLIGHT = 2 * _PACKET
 
 
@@ -37,16 +38,19 @@ class Player:
         due = max(0, position - self._rendered)
         self._unrendered = self._unrendered[:due].ljust(due, SILENCE)
 
-    def feed(self, elapsed: int) -> bool:
-        """Top up the line's queue. True when the prompt has just played to its end."""
-        played = elapsed - self._started
-        if self._prompt and played >= len(self._prompt) + _IN_FLIGHT:
-            self._prompt = b""
-            return True
-        if piece := self._prompt[self._sent : (played + _AHEAD) // _PACKET * _PACKET]:
+    def feed(self, elapsed: int) -> None:
+        """Top up the line's queue."""
+        end = (elapsed - self._started + _AHEAD) // _PIECE * _PIECE
+        if piece := self._prompt[self._sent : end]:
             self._connection.send(piece)
             self._sent += len(piece)
-        return False
+
+    def finishes(self, elapsed: int) -> bool:
+        """True once, when the prompt has played to its end."""
+        finished = self.playing and elapsed - self._started >= len(self._prompt) + _IN_FLIGHT
+        if finished:
+            self._prompt = b""
+        return finished
 
     def render(self, samples: int) -> bytes:
         """The next stretch of the station's track."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wozline.client.archive import Archive
 from wozline.client.detecting import Detecting
 from wozline.client.hub_link import HubLink
+from wozline.client.pace import Pace
 from wozline.client.roster import Roster
 from wozline.config.study import Study
 from wozline.protocol.stub import ServerStub
@@ -23,6 +24,7 @@ class Services:
     archive: Archive
     roster: Roster
     detecting: Detecting
+    pace: Pace
 
 
 class Tasks:

@@ -14,6 +14,7 @@ from wozline.client.detecting import Detecting
 from wozline.client.hub_link import HubLink
 from wozline.client.lines.choice import chosen_lines
 from wozline.client.lines.line import Connection
+from wozline.client.pace import Pace
 from wozline.client.roster import Roster
 from wozline.client.services import Services, Tasks
 from wozline.client.vitals import Vitals
@@ -39,13 +40,13 @@ log = logging.getLogger(__name__)
 class Station:
     def __init__(self, study: Study) -> None:
         self._study = study
-        archive = Archive(study)
-        self._services = Services(
-            study, study.server_stub(), HubLink(study), archive, Roster(archive), Detecting()
-        )
-        self._repertoire = load_repertoire(study.folder)
         self._calls: dict[str, Call] = {}
         self._connections: set[Connection] = set()
+        archive, pace = Archive(study), Pace(self._connections)
+        self._services = Services(
+            study, study.server_stub(), HubLink(study), archive, Roster(archive), Detecting(), pace
+        )
+        self._repertoire = load_repertoire(study.folder)
         self._tasks = Tasks()
         self._vitals = Vitals(study)
         self._closing = False

@@ -53,7 +53,8 @@ class Caller:
     async def listen(self) -> bool:
         """For one packet's time. True if the station could be heard."""
         await asyncio.sleep(0.02)
-        self._player.feed(self._elapsed)
+        if not self._player.finishes(self._elapsed):
+            self._player.feed(self._elapsed)
         ulaw = self._connection.receive()
         return bool(ulaw) and g711.power(g711.decode(ulaw)) > _AUDIBLE
 

@@ -41,7 +41,7 @@ class Connection(ABC):
 
     @abstractmethod
     def send(self, ulaw: bytes) -> None:
-        """Queue audio behind what is queued already. The station stays under a second ahead."""
+        """Queue audio behind what is queued already. The station stays under two seconds ahead."""
 
     @abstractmethod
     def clear(self) -> None:

@@ -26,7 +26,8 @@ from wozline.config.secrets import SIP_PASSWORD, sip_password
 from wozline.errors import WozlineError
 
 # With no video codec, the stack neither offers nor accepts video.
-ACCOUNT_PARAMETERS = ("catchall=yes", "video_codecs=", "inreq_allowed=no")
+# The hooks take every packet, so a player would be an idle thread that wakes 50 times a second.
+ACCOUNT_PARAMETERS = ("catchall=yes", "video_codecs=", "inreq_allowed=no", "audio_player=none,none")
 _NEARLY_SENT_BYTES = 640  # two packets
 
 
@@ -77,7 +78,7 @@ class SipConnection(Connection):
         return ulaw if self._allowance.spend(len(ulaw)) else b""
 
     def send(self, ulaw: bytes) -> None:
-        self._unsent = (self._unsent + ulaw)[-g711.RATE :]
+        self._unsent = (self._unsent + ulaw)[-2 * g711.RATE :]
         self._write()
 
     def clear(self) -> None:
