@@ -12,7 +12,7 @@ from tests.rig.station import WOZLINE
 from wozline.audio import g711
 from wozline.config.recognition import RecognitionSettings
 from wozline.errors import WozlineError
-from wozline.server import graphs, models
+from wozline.server import converting, models
 from wozline.server.models import hub_file, whisper_folder
 from wozline.server.recogniser import Recogniser
 
@@ -32,7 +32,7 @@ def understands_english(model, base):
 
 
 def test_interrupted_conversion_is_done_again_once_however_many_ask(cache, tmp_path, monkeypatch):
-    write_graphs, attempts = graphs.write_graphs, []
+    write_graphs, attempts = converting.write_graphs, []
 
     def interrupted_the_first_time(*arguments):
         attempts.append(arguments)
@@ -40,7 +40,7 @@ def test_interrupted_conversion_is_done_again_once_however_many_ask(cache, tmp_p
             raise KeyboardInterrupt
         write_graphs(*arguments)
 
-    monkeypatch.setattr(graphs, "write_graphs", interrupted_the_first_time)
+    monkeypatch.setattr(converting, "write_graphs", interrupted_the_first_time)
     with pytest.raises(KeyboardInterrupt):
         whisper_folder(TINY, tmp_path)
     with ThreadPoolExecutor() as pool:
@@ -59,7 +59,7 @@ def test_folder_of_transformers_weights_is_converted(cache, tmp_path):
 
 
 def test_folder_converted_elsewhere_is_used_as_it_is(tmp_path):
-    ours = shutil.ignore_patterns("decoder-*", "padding.*")
+    ours = shutil.ignore_patterns("*.onnx", "*.weights", "padding.*")
     shutil.copytree(whisper_folder(TINY, tmp_path), tmp_path / "theirs", ignore=ours)
     assert understands_english("theirs", tmp_path)
 

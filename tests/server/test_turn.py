@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from contextlib import closing
 
 import pytest
@@ -56,3 +57,24 @@ async def test_under_overload_partials_are_dropped_and_the_audio_is_not(live, wo
     await waiting
     assert words((await result).text) >= PASSWORD[1]
     assert partials.empty()
+
+
+async def test_partial_under_way_gives_way_when_the_turn_ends(live, recogniser, monkeypatch):
+    turn, partials, result = live
+    glimpse, started, ended, guesses = recogniser.glimpse, threading.Event(), threading.Event(), []
+
+    def held_up(*arguments):
+        started.set()
+        ended.wait()
+        guesses.append(glimpse(*arguments))
+        return guesses[-1]
+
+    monkeypatch.setattr(recogniser, "glimpse", held_up)
+    speech = spoken(PASSWORD[0])
+    await turn.add(speech[: 2 * RATE])
+    assert await asyncio.to_thread(started.wait, 30)
+    await turn.add(speech[2 * RATE :])
+    turn.end()
+    ended.set()
+    assert words((await result).text) >= PASSWORD[1]
+    assert not guesses and partials.empty()

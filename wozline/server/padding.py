@@ -6,6 +6,7 @@ whatever was said, so it is encoded once, clustered, and put behind every short 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ FRAME_RATE = 50  # of the encoder's output
 _CLUSTERS = 64
 
 
-class Encoded(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Encoded:
     frames: Floats
     counts: Floats  # how many frames of a full window each stands for
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.recognition import RecognitionSettings
 from wozline.errors import WozlineError
-from wozline.server.decoders import Decoder, Step
 from wozline.server.models import whisper_folder
+from wozline.server.network import Decoder, Step
 from wozline.server.padding import FULL_WINDOW, Encoded
 from wozline.server.whisper import Whisper
 from wozline.server.window import window_for

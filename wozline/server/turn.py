@@ -4,10 +4,12 @@ import asyncio
 import functools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from wozline.audio.g711 import RATE
 from wozline.protocol.hypothesis import Hypothesis, Transcript
 from wozline.protocol.requests import Recognise
+from wozline.server.interruption import Interruption
 from wozline.server.pieces import Pieces, Span
 from wozline.server.recogniser import Heard, Reading, Recogniser
 from wozline.server.transcripts import n_best, transcript
@@ -18,6 +20,13 @@ from wozline.server.workers import Urgency, Workers
 PARTIAL_EVERY = 1.5 * RATE  # and more rarely as a piece grows, since each costs more
 DOUBTFUL_WORD = 0.6
 N_BEST_PATIENCE = 3  # seconds
+
+
+@dataclass(frozen=True)
+class _Job:
+    spans: list[Span]  # what it takes the turn to begin with
+    work: Callable[[], None]
+    interruption: Interruption = field(default_factory=Interruption)
 
 
 class Turn:
@@ -41,6 +50,7 @@ class Turn:
         self._pieces = Pieces()
         self._ended = False
         self._changed = asyncio.Event()
+        self._running: _Job | None = None
         self._heard: dict[Span, Heard] = {}
         self._english: dict[Span, Reading] = {}
         self._draft: tuple[Span, list[int]] = Span(-1, -1), []  # the latest guess at a piece
@@ -51,12 +61,12 @@ class Turn:
         for start in range(0, len(ulaw), RATE):
             self._pieces.add(ulaw[start : start + RATE])
             await asyncio.sleep(0)  # A long turn that comes whole must not hold up the others.
-        self._changed.set()
+        self._note_change()
 
     def end(self) -> None:
         self._pieces.finish()
         self._ended = True
-        self._changed.set()
+        self._note_change()
 
     async def first(self, on_partial: Callable[[str], Awaitable[None]] | None = None) -> Hypothesis:
         shown = ""
@@ -66,7 +76,7 @@ class Turn:
                 async with self._workers.claim(self._urgency):
                     # The caller may have gone on, or stopped, during the wait.
                     if job := self._next_job(bool(on_partial)):
-                        await self._workers.call(job)
+                        await self._run(job)
                 if on_partial and not self._ended and (text := self._text_so_far()) != shown:
                     await on_partial(shown := text)
             elif self._ended:
@@ -83,8 +93,27 @@ class Turn:
         first = self._hypothesis
         with suppress(TimeoutError):
             async with asyncio.timeout(N_BEST_PATIENCE), self._workers.claim(lambda: Urgency.OPTIONAL):
-                await self._workers.call(lambda: self._conclude(self._concluded, True))
+                await self._run(_Job(self._concluded, lambda: self._conclude(self._concluded, True)))
         return self._hypothesis if self._hypothesis != first else None
+
+    @property
+    def _settled(self) -> bool:
+        """Whether the turn may be over as it stands."""
+        return self._ended or not (self._pieces.speaking or self._request.priority == "backlog")
+
+    def _note_change(self) -> None:
+        self._changed.set()
+        # What follows a pause must not wait for a guess at less of the speech.
+        if (job := self._running) and self._settled and self._pieces.spans[: len(job.spans)] != job.spans:
+            job.interruption.interrupt()
+
+    async def _run(self, job: _Job) -> None:
+        self._running = job
+        try:
+            await self._workers.call(lambda: job.interruption.attempt(job.work))
+        finally:
+            self._running = None
+            job.interruption.interrupt()  # If the asker has gone, the worker is still at it.
 
     def _urgency(self) -> Urgency:
         if self._request.priority == "backlog":
@@ -93,19 +122,18 @@ class Turn:
             return Urgency.AWAITED
         return Urgency.EARLY if self._next_job(partials=False) else Urgency.OPTIONAL
 
-    def _next_job(self, partials: bool) -> Callable[[], None] | None:
-        backlog = self._request.priority == "backlog"
-        settled = self._ended or not (self._pieces.speaking or backlog)
-        spans = self._pieces.spans if settled else self._pieces.closed
+    def _next_job(self, partials: bool) -> _Job | None:
+        spans = self._pieces.spans if self._settled else self._pieces.closed
         for index, span in enumerate(spans):
             if span not in self._heard:
-                return functools.partial(self._hear, span, spans[:index])
-        if settled:
-            return functools.partial(self._conclude, spans, backlog) if spans != self._concluded else None
+                return _Job(spans[: index + 1], functools.partial(self._hear, span, spans[:index]))
+        if self._settled:
+            conclude = functools.partial(self._conclude, spans, self._request.priority == "backlog")
+            return _Job(spans, conclude) if spans != self._concluded else None
         if partials and (piece := self._pieces.open):
             guessed = max(piece.start, self._draft[0].end)
             if piece.end - guessed >= max(PARTIAL_EVERY, (guessed - piece.start) / 2):
-                return functools.partial(self._glimpse, piece)
+                return _Job([*spans, piece], functools.partial(self._glimpse, piece))
         return None
 
     def _draft_of(self, span: Span) -> list[int]:
