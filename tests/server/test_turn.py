@@ -78,3 +78,40 @@ async def test_partial_under_way_gives_way_when_the_turn_ends(live, recogniser, 
     ended.set()
     assert words((await result).text) >= PASSWORD[1]
     assert not guesses and partials.empty()
+
+
+async def test_live_turn_interrupts_backlog_which_is_then_done_again(recogniser, workers, monkeypatch):
+    encode, started, waiting, finished = recogniser.whisper.encode, threading.Event(), threading.Event(), []
+
+    def held_up(samples, window):
+        started.set()
+        waiting.wait()
+        encoded = encode(samples, window)
+        finished.append(len(samples))
+        return encoded
+
+    async def ended(ulaw, priority):
+        turn = Turn(Recognise(language="it", priority=priority), recogniser, workers)
+        await turn.add(ulaw)
+        turn.end()
+        return asyncio.create_task(turn.first())
+
+    monkeypatch.setattr(recogniser.whisper, "encode", held_up)
+    backlog = await ended(spoken(PASSWORD[0]), "backlog")
+    assert await asyncio.to_thread(started.wait, 30)
+    live = await ended(spoken("auth-thankyou"), "live")
+    await asyncio.sleep(0)
+    waiting.set()
+    assert "grazie" in words((await live).text)
+    assert words((await backlog).text) >= PASSWORD[1]
+    assert len(finished) == 2 and finished[0] < finished[1]
+
+
+async def test_live_turn_gets_its_word_times_after_its_first_result(live):
+    turn, _, result = live
+    await turn.add(spoken(CONFERENCE[0]))
+    turn.end()
+    first, second = (await result).transcripts[0], (await turn.richer()).transcripts[0]
+    assert {word.start for word in first.words} == {None}
+    starts = [word.start for word in second.words]
+    assert second.text == first.text and starts == sorted(starts) and starts[-1] > 1

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 
 from wozline.server.workers import Urgency, Workers
 
@@ -52,3 +53,20 @@ async def test_cancelled_request_neither_keeps_nor_makes_a_worker():
         assert order == []
     await kept
     assert order == ["kept"]
+
+
+async def test_each_waiting_live_turn_asks_the_least_urgent_work_to_give_way():
+    workers, asked, urgency = Workers(3), set(), Urgency.OPTIONAL
+    async with contextlib.AsyncExitStack() as held:
+        for each in (Urgency.OPTIONAL, Urgency.BACKLOG, Urgency.EARLY):
+            await held.enter_async_context(
+                workers.claim(lambda each=each: each, lambda each=each: asked.add(each))
+            )
+        tasks = [await queue(workers, [], "", lambda: urgency)]
+        assert not asked
+        urgency = Urgency.EARLY
+        workers.review()
+        assert asked == {Urgency.BACKLOG}
+        tasks += [await queue(workers, [], "", lambda: Urgency.AWAITED) for _ in range(2)]
+        assert asked == {Urgency.BACKLOG, Urgency.OPTIONAL}
+    await asyncio.gather(*tasks)

@@ -11,6 +11,7 @@ from tests.rig.station import Station, until
 from wozline.audio.g711 import SILENCE
 from wozline.corpus.labels import checked_labels
 from wozline.corpus.store import Corpus
+from wozline.protocol.hypothesis import Hypothesis, Transcript, Word
 from wozline.study.erasure import erase
 
 ROOM = "Vorrei una camera doppia per 3 notti. Ha il balcone?"
@@ -333,3 +334,31 @@ def test_a_sample_is_transcribed_blind_and_judged_and_the_corpus_released(corpus
     expect(page.get_by_role("region", name="Release 1.0")).to_contain_text("wozline verify")
     assert not serious_findings(page)
     assert "A double room." in (corpus.study.data / "releases/1.0/tmx/it-en.tmx").read_text()
+
+
+def test_recognised_words_stand_over_their_sound_and_play_from_there(corpus, tabs):
+    said = ["Sei", "il", "<b>solo</b>", "e", "il", "primo."]
+    timed = [Word(text=text, confidence=1, start=n / 2, end=n / 2 + 0.4) for n, text in enumerate(said)]
+    transcript = Transcript(text=" ".join(said), confidence=1, words=timed)
+    call = recorded_call(corpus, Hypothesis(model="test", transcripts=[transcript]))
+    desk = Desk(tabs, corpus)
+    desk.shows(call, 1)
+    labels = desk.page.locator('[part~="word"]')
+    expect(labels).to_have_text(said)
+    playhead = desk.page.get_by_role("timer", name="Playhead")
+
+    def hold_still():
+        desk.shows(call, 1)
+        desk.audio("{ audio.pause(); audio.play = async () => {}; }")
+
+    until(lambda: desk.audio("!audio.paused"))
+    hold_still()
+    desk.page.get_by_title(said[2]).click()
+    expect(playhead).to_have_text("0:03.00")
+    desk.press("Alt+i")
+    expect(desk.page.get_by_text("turn 1, 0:03.00 to")).to_be_visible()
+    hold_still()
+    desk.field.fill("Sei il solo e il secondo")
+    desk.select("secondo", collapse=True)
+    desk.press("Alt+j")
+    expect(playhead).to_have_text("0:04.00")

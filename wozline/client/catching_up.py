@@ -14,6 +14,7 @@ from wozline.protocol.hypothesis import Hypothesis, Translation
 from wozline.protocol.stub import ServerUnavailable
 
 _IDLE_SECONDS = 1
+_AT_ONCE = 4  # The server interrupts them for live turns, so they may take all of its threads.
 
 log = logging.getLogger(__name__)
 
@@ -29,15 +30,22 @@ class CatchingUp:
     async def run(self) -> None:
         while True:
             try:
-                busy = await self._recognise_one() or await self._translate_one()
+                busy = await self._recognise_some() or await self._translate_one()
             except (ServerUnavailable, DatabaseAway):
                 busy = False
             if not busy:
                 await asyncio.sleep(_IDLE_SECONDS)
 
-    async def _recognise_one(self) -> bool:
-        if (turn := await self._archive.query(backlog.claim)) is None:
-            return False
+    async def _recognise_some(self) -> bool:
+        turns: list[backlog.WaitingTurn] = []
+        while len(turns) < _AT_ONCE and (turn := await self._archive.query(backlog.claim)):
+            turns.append(turn)
+        for error in await asyncio.gather(*map(self._recognise, turns), return_exceptions=True):
+            if error:
+                raise error
+        return bool(turns)
+
+    async def _recognise(self, turn: backlog.WaitingTurn) -> None:
         targets = self._study.translate_to
         try:
             heard = await self._server.recognise(
@@ -48,12 +56,11 @@ class CatchingUp:
             raise
         except WozlineError as error:
             log.error("the server refuses turn %d of call %s: %s", turn.number, turn.call, error)
-            return True
+            return
         await self._archive.query(
             lambda corpus: backlog.complete(corpus, turn, with_memory(corpus, heard, turn.language, targets))
         )
         self._on_heard(turn, heard)
-        return True
 
     async def _translate_one(self) -> bool:
         untranslated = self._untranslated = self._untranslated or await self._archive.query(Untranslated)

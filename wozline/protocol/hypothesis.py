@@ -1,5 +1,7 @@
 """What the server makes of a turn. These travel to the client, its journal and the console."""
 
+from typing import Self
+
 from pydantic import BaseModel, ConfigDict
 
 OTHER = "other"  # the call type of what fits no other
@@ -14,6 +16,12 @@ class Word(Record):
     confidence: float
     start: float | None = None  # seconds from the start of the turn
     end: float | None = None
+
+    def shifted(self, seconds: float) -> Self:
+        times = {"start": self.start, "end": self.end}
+        return self.model_copy(
+            update={k: round(at + seconds, 3) for k, at in times.items() if at is not None}
+        )
 
 
 class Transcript(Record):
@@ -62,3 +70,11 @@ class Hypothesis(Record):
     @property
     def confidence(self) -> float:
         return self.transcripts[0].confidence if self.transcripts else 0.0
+
+    def shifted(self, seconds: float) -> Self:
+        """With every word that much later."""
+        transcripts = tuple(
+            one.model_copy(update={"words": tuple(word.shifted(seconds) for word in one.words)})
+            for one in self.transcripts
+        )
+        return self.model_copy(update={"transcripts": transcripts})

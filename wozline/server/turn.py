@@ -19,7 +19,7 @@ from wozline.server.workers import Urgency, Workers
 
 PARTIAL_EVERY = 1.5 * RATE  # and more rarely as a piece grows, since each costs more
 DOUBTFUL_WORD = 0.6
-N_BEST_PATIENCE = 3  # seconds
+PATIENCE = 3  # seconds, for a second result
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Turn:
         self._translating = translating
         self._understanding = understanding
         self._pieces = Pieces()
-        self._ended = False
+        self._ended = self._was_settled = False
         self._changed = asyncio.Event()
         self._running: _Job | None = None
         self._heard: dict[Span, Heard] = {}
@@ -73,7 +73,7 @@ class Turn:
         while True:
             self._changed.clear()
             if self._next_job(bool(on_partial) and self._workers.have_room):
-                async with self._workers.claim(self._urgency):
+                async with self._workers.claim(self._urgency, self._interrupt):
                     # The caller may have gone on, or stopped, during the wait.
                     if job := self._next_job(bool(on_partial)):
                         await self._run(job)
@@ -85,15 +85,18 @@ class Turn:
                 await self._changed.wait()
 
     async def richer(self) -> Hypothesis | None:
-        """After the first result of a live turn, one with n-best lists, if they are worth their cost."""
-        words = [word for best in self._hypothesis.transcripts[:1] for word in best.words]
-        doubtful = any(word.confidence < DOUBTFUL_WORD for word in words)
-        if self._request.priority != "live" or not doubtful or not self._workers.have_room:
-            return None
+        """After the first result of a live turn, one with word times, and n-best lists where in doubt."""
         first = self._hypothesis
+        if self._request.priority != "live" or not first.transcripts or not self._workers.have_room:
+            return None
+        doubtful = any(word.confidence < DOUBTFUL_WORD for word in first.transcripts[0].words)
+        job = _Job(self._concluded, functools.partial(self._conclude, self._concluded, doubtful, True))
         with suppress(TimeoutError):
-            async with asyncio.timeout(N_BEST_PATIENCE), self._workers.claim(lambda: Urgency.OPTIONAL):
-                await self._run(_Job(self._concluded, lambda: self._conclude(self._concluded, True)))
+            async with (
+                asyncio.timeout(PATIENCE),
+                self._workers.claim(lambda: Urgency.OPTIONAL, self._interrupt),
+            ):
+                await self._run(job)
         return self._hypothesis if self._hypothesis != first else None
 
     @property
@@ -103,9 +106,16 @@ class Turn:
 
     def _note_change(self) -> None:
         self._changed.set()
+        was_settled, self._was_settled = self._was_settled, self._settled
+        if self._settled and not was_settled:
+            self._workers.review()
         # What follows a pause must not wait for a guess at less of the speech.
         if (job := self._running) and self._settled and self._pieces.spans[: len(job.spans)] != job.spans:
-            job.interruption.interrupt()
+            self._interrupt()
+
+    def _interrupt(self) -> None:
+        if self._running:
+            self._running.interruption.interrupt()
 
     async def _run(self, job: _Job) -> None:
         self._running = job
@@ -128,7 +138,8 @@ class Turn:
             if span not in self._heard:
                 return _Job(spans[: index + 1], functools.partial(self._hear, span, spans[:index]))
         if self._settled:
-            conclude = functools.partial(self._conclude, spans, self._request.priority == "backlog")
+            backlog = self._request.priority == "backlog"
+            conclude = functools.partial(self._conclude, spans, backlog, self._request.word_times)
             return _Job(spans, conclude) if spans != self._concluded else None
         if partials and (piece := self._pieces.open):
             guessed = max(piece.start, self._draft[0].end)
@@ -160,9 +171,12 @@ class Turn:
         self._heard = {piece: self._heard[piece] for piece in earlier} | {span: heard}
         self._draft = span, heard.reading.tokens
 
-    def _conclude(self, spans: list[Span], with_alternatives: bool) -> None:
+    def _conclude(self, spans: list[Span], with_alternatives: bool, with_times: bool) -> None:
         spoken = [span for span in spans if self._heard[span].reading.tokens]
-        transcripts = self._transcripts(spoken, with_alternatives) if spoken else ()
+        transcripts = self._transcripts(spoken, with_alternatives, with_times) if spoken else ()
+        if spans == self._concluded and len(transcripts) == 1:  # The words are the same, and now timed.
+            self._hypothesis = self._hypothesis.model_copy(update={"transcripts": transcripts})
+            return
         language, targets = self._request.language, self._request.translate_to
         translations, meaning = {}, None
         if self._translating and transcripts:
@@ -176,12 +190,15 @@ class Turn:
             model=self._recogniser.name, transcripts=transcripts, translations=translations, meaning=meaning
         )
 
-    def _transcripts(self, spans: list[Span], with_alternatives: bool) -> tuple[Transcript, ...]:
+    def _transcripts(
+        self, spans: list[Span], with_alternatives: bool, with_times: bool
+    ) -> tuple[Transcript, ...]:
         heard = [self._heard[span] for span in spans]
         readings = [piece.reading for piece in heard]
-        times = [self._times(span) for span in spans] if self._request.word_times else []
-        best = transcript(self._whisper, readings, times)
         alternatives = [self._recogniser.alternatives(piece) for piece in heard] if with_alternatives else []
+        best = transcript(
+            self._whisper, readings, [self._times(span) for span in spans] if with_times else []
+        )
         return tuple(n_best(self._whisper, best, readings, alternatives))
 
     def _times(self, span: Span) -> list[float]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TypeVar
 
@@ -13,35 +14,54 @@ T = TypeVar("T")
 class Urgency(IntEnum):
     AWAITED = 0  # the turn has ended, and someone is waiting
     EARLY = 1  # the caller has paused, and the turn may end there
-    OPTIONAL = 2  # partials, and n-best lists after the first result
+    OPTIONAL = 2  # partials, and n-best lists and word times after the first result
     BACKLOG = 3
+
+
+@dataclass(eq=False)
+class _Claim:
+    urgency: Callable[[], Urgency]
+    give_way: Callable[[], None]
+    granted: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Workers:
     def __init__(self, count: int):
         self._threads = ThreadPoolExecutor(count, "worker")
-        self._free = count
-        self._waiting: dict[asyncio.Event, Callable[[], Urgency]] = {}
+        self._count = count
+        self._waiting: list[_Claim] = []
+        self._working: list[_Claim] = []
 
     @property
     def have_room(self) -> bool:
         """Whether optional work may be asked for: only backlog, if anything, is waiting."""
-        return all(urgency() is Urgency.BACKLOG for urgency in self._waiting.values())
+        return all(claim.urgency() is Urgency.BACKLOG for claim in self._waiting)
 
     @asynccontextmanager
-    async def claim(self, urgency: Callable[[], Urgency]) -> AsyncIterator[None]:
-        """`urgency` is asked each time that a worker comes free, since a turn's rises when it ends."""
-        granted = asyncio.Event()
-        self._waiting[granted] = urgency
-        self._grant()
+    async def claim(
+        self, urgency: Callable[[], Urgency], give_way: Callable[[], None] = lambda: None
+    ) -> AsyncIterator[None]:
+        """`urgency` may change. `give_way` asks the holder to end its work, because a live turn waits."""
+        self._waiting.append(claim := _Claim(urgency, give_way))
+        self.review()
         try:
-            await granted.wait()
+            await claim.granted.wait()
             yield
         finally:
-            self._waiting.pop(granted, None)
-            self._free += granted.is_set()
+            (self._working if claim.granted.is_set() else self._waiting).remove(claim)
             # A turn that claims again at once must compete for this worker, not lose it to backlog.
-            asyncio.get_running_loop().call_soon(self._grant)
+            asyncio.get_running_loop().call_soon(self.review)
+
+    def review(self) -> None:
+        """Call it when a claim has become more urgent."""
+        while self._waiting and len(self._working) < self._count:
+            self._waiting.remove(first := min(self._waiting, key=lambda claim: claim.urgency()))
+            self._working.append(first)
+            first.granted.set()
+        pressing = sum(claim.urgency() < Urgency.OPTIONAL for claim in self._waiting)
+        for claim in sorted(self._working, key=lambda claim: -claim.urgency())[:pressing]:
+            if claim.urgency() >= Urgency.OPTIONAL:
+                claim.give_way()
 
     async def call(self, work: Callable[[], T]) -> T:
         """Runs `work` on a thread. Hold a claim meanwhile."""
@@ -49,10 +69,3 @@ class Workers:
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-
-    def _grant(self) -> None:
-        while self._free and self._waiting:
-            first = min(self._waiting, key=lambda granted: self._waiting[granted]())
-            del self._waiting[first]
-            self._free -= 1
-            first.set()

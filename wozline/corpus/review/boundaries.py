@@ -17,6 +17,7 @@ from wozline.corpus.tables.calls import Turn
 from wozline.corpus.tables.review import FormerSpan
 from wozline.corpus.texts import MAX_TEXT, add_machine_text, best_texts, revise
 from wozline.errors import WozlineError
+from wozline.protocol.hypothesis import Hypothesis
 from wozline.protocol.requests import MAX_TURN_SECONDS
 
 Seconds = Annotated[float, Field(ge=0, le=10**6)]
@@ -115,6 +116,8 @@ def _new_turn(session: Session, beside: Turn, start: float, end: float) -> Turn:
 
 def redraw(session: Session, turn: Turn, start: float, end: float, author: str) -> None:
     session.add(FormerSpan(turn_id=turn.id, start=turn.start, end=turn.end, author=author))
+    if turn.hypothesis:
+        turn.hypothesis = Hypothesis(**turn.hypothesis).shifted(turn.start - start).model_dump(mode="json")
     turn.start, turn.end = start, end
 
 

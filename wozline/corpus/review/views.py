@@ -18,6 +18,7 @@ from wozline.corpus.tables.calls import Event, Revision, Turn
 from wozline.corpus.tables.labels import LabelRevision
 from wozline.corpus.tables.review import FormerSpan
 from wozline.corpus.texts import best_texts
+from wozline.protocol.hypothesis import Hypothesis
 
 _NEIGHBOURS = 12  # on each side
 
@@ -28,6 +29,7 @@ def describe(session: Session, corpus: Corpus, turn: Turn) -> dict[str, Any]:
     texts = {code: _text(turn, code, best.get(code)) for code in languages}
     labels = best_labels(session, turn)
     edit = LabelEdit(text=labels.text, meaning=labels.meaning) if labels else None
+    heard = Hypothesis(**turn.hypothesis).shifted(turn.start).transcripts if turn.hypothesis else ()
     return {
         **place(turn),
         "id": turn.id,
@@ -40,9 +42,8 @@ def describe(session: Session, corpus: Corpus, turn: Turn) -> dict[str, Any]:
         and _facts(labels, "text", "meaning", "layer", "author", "version")
         | {"stale": labels.is_stale(turn)},
         "preview": preview(session, turn.language, {code: one["text"] for code, one in texts.items()}, edit),
-        "heard": [
-            prefill(one["text"], turn.language) for one in (turn.hypothesis or {}).get("transcripts", ())
-        ],
+        "heard": [prefill(one.text, turn.language) for one in heard],
+        "words": [word.model_dump() for one in heard for word in one.words if word.start is not None],
         "dialog": dialog_around(session, turn),
     }
 

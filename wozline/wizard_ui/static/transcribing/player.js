@@ -19,6 +19,14 @@ export const autoplay = remembered("desk-autoplay", true);
 export const looping = remembered("desk-loop", false);
 export const rate = remembered("desk-rate", 1);
 
+/** The plugin would stack labels that overlap, so each is cut to its word's width. */
+function label({ text }) {
+  const element = Object.assign(document.createElement("div"), { textContent: text, title: text });
+  element.style.cssText =
+    "margin: 0 1px; overflow: hidden; white-space: nowrap; cursor: pointer; pointer-events: auto";
+  return element;
+}
+
 /** Plays and draws one turn. Its times are those of the track. */
 export class Player {
   ready = signal(false);
@@ -58,7 +66,7 @@ export class Player {
     };
   }
 
-  /** `others` are the track's other turns. With `onMove`, the turn's boundaries can be dragged. */
+  /** `span` may have timed `words`, and `others` are the track's other turns. With `onMove`, it can be dragged. */
   mark(span, others, onMove) {
     [this.#span, this.#onMove] = [span, onMove];
     const add = ({ start, end }, options) => {
@@ -69,6 +77,7 @@ export class Player {
     };
     this.#regions.clearRegions();
     for (const other of others) add(other, { id: "other", resize: false, content: `Turn ${other.number}` });
+    for (const word of span.words ?? []) add(word, { id: "word", resize: false, content: label(word) });
     add(span, { id: "turn", resize: Boolean(onMove), minLength: 0.05 });
     if (this.selection.peek()) add(this.selection.peek(), { id: "selection" });
   }
@@ -100,7 +109,11 @@ export class Player {
   }
 
   rewind(seconds) {
-    if (this.ready.peek()) this.#play(Math.max(this.#offset, this.time.peek() - seconds));
+    this.playFrom(this.time.peek() - seconds);
+  }
+
+  playFrom(time) {
+    if (this.ready.peek()) this.#play(Math.max(this.#offset, time));
   }
 
   slowDown() {
@@ -158,6 +171,12 @@ export class Player {
       if (region.id !== "selection" || !region.updatingSide) return; // Not drawn by hand.
       this.#select(region);
       this.replay();
+    });
+    this.#regions.on("region-clicked", (region, event) => {
+      if (region.id !== "word") return;
+      event.stopPropagation();
+      this.#select(null);
+      this.playFrom(this.#placeOf(region).start);
     });
     this.#regions.on("region-updated", (region, side) => {
       if (region.id === "selection") this.#select(region);

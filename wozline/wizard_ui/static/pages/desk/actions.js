@@ -1,3 +1,4 @@
+import { wordAt } from "../../transcribing/words.js";
 import { add, merge, move, split, undo } from "./redrawing.js";
 
 /** What the desk's keys and buttons do, in the groups of the key guide. `show` opens a dialog. */
@@ -21,6 +22,11 @@ export function deskActions(bench, field, show) {
       { label: "Skip for now", key: "Alt+N", run: work(() => bench.skip()) },
       { label: "Previous turn of the dialog", key: "Alt+ArrowUp", run: go(-1) },
       { label: "Next turn of the dialog", key: "Alt+ArrowDown", run: go(1) },
+      {
+        label: "Play from the word at the caret",
+        key: "Alt+J",
+        run: () => bench.player.playFrom((wordAt(field.current, turn.words) ?? turn).start),
+      },
     ],
     boundaries: [
       { label: "Start at the playhead", text: "Start", key: "Alt+I", run: edge("start") },
