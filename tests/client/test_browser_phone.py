@@ -1,5 +1,4 @@
 import contextlib
-import subprocess
 import time
 
 import numpy as np
@@ -10,12 +9,11 @@ from websockets.sync.client import connect
 
 from tests.rig.browser import Tabs, chromium, serious_findings
 from tests.rig.speech import CONFERENCE, SOUNDS, spoken
-from tests.rig.station import Station, until
+from tests.rig.station import Station, certify, until
 from wozline.audio import g711
 from wozline.corpus.files import CallFiles
 
 MOBILE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-CERTIFY = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem"
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +50,7 @@ def likeness(track, speech):
 
 
 def test_a_mobile_calls_a_wizard_with_both_on_https(station):
-    subprocess.run(CERTIFY.split(), cwd=station.folder, check=True, capture_output=True)
-    https = {"certificate": "cert.pem", "key": "key.pem"}
+    https = certify(station.folder)
     station.configure(console=https, phone=https)
     station.start("console")
     station.start("client")

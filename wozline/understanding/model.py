@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ import safetensors.numpy
 from pydantic import BaseModel
 
 from wozline.errors import WozlineError
+from wozline.translation.folders import replacing
 from wozline.understanding.classifier import Classifier
 from wozline.understanding.concepts import Concepts
 from wozline.understanding.tagger import Tagger
@@ -44,21 +44,15 @@ class Model:
     translators: Sequence[Path] = ()  # into its language, from the one that it is ported to
 
     def save(self, folder: Path) -> None:
-        """The folder appears whole or not at all. It may replace a model, and nothing else."""
+        """It may replace a model, and nothing else."""
         check_replaceable(folder)
-        folder = folder.resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-            self._write(Path(scratch, "new"))
-            if folder.exists():
-                folder.rename(Path(scratch, "old"))
-            Path(scratch, "new").rename(folder)
+        with replacing(folder) as draft:
+            self._write(draft)
 
     def _write(self, folder: Path) -> None:
         arrays = {name: array for name, array in vars(self.classifier).items() if name != "rows"}
         parts = json.dumps(list(self.classifier.rows)).encode(), safetensors.numpy.save(arrays)
         contents = (*parts, self.tagger.weights)
-        folder.mkdir()
         for name, content in zip((FEATURES, WEIGHTS, TAGGER), contents, strict=True):
             (folder / name).write_bytes(content)
         for number, translator in enumerate(self.translators, 1):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from wozline.errors import WozlineError
+from wozline.translation.folders import replacing
 from wozline.translation.learned.corpus import Readings
 from wozline.translation.learned.phrases import Phrases
 from wozline.translation.ngrams import Array, Scorer
@@ -45,17 +45,10 @@ class Model:
     arrays: dict[str, Array]
 
     def save(self, folder: Path) -> None:
-        """The folder appears whole or not at all. It may replace a model, and nothing else."""
+        """It may replace a model, and nothing else."""
         check_replaceable(folder)
-        folder = folder.resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-            draft = Path(scratch, "new")
-            draft.mkdir()
+        with replacing(folder) as draft:
             self._write(draft)
-            if folder.exists():
-                folder.rename(Path(scratch, "old"))
-            draft.rename(folder)
 
     def _write(self, folder: Path) -> None:
         arrays = self.arrays | {f"phrases.{name}": array for name, array in self.phrases._asdict().items()}
