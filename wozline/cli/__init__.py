@@ -3,6 +3,7 @@
 Each command imports what it needs in its own body, so that `--help` stays quick.
 """
 
+import gc
 import importlib
 import io
 import os
@@ -51,6 +52,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     start_logging()
+    # Imports and rows are many objects and little garbage. The default looks for it after every 700.
+    gc.set_threshold(50_000)
     try:
         app()
     except (WozlineError, OSError) as error:
@@ -61,3 +64,5 @@ def main() -> None:
         if not isinstance(error, OperationalError):
             raise
         sys.exit(f"wozline: The database is away, locked or full: {error.orig}")
+    finally:
+        gc.freeze()  # or the interpreter would go through them all once more on its way out

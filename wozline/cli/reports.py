@@ -93,8 +93,8 @@ def search(
     corpus = _counted(folder)
     with corpus.reading() as session:
         found = find_calls(session, wanted, corpus.study.schedule)
-    for call in describe_calls(corpus, found):
-        print(_as_json(call) if as_json else describe_call(call))
+        for call in describe_calls(session, corpus, found):
+            print(_as_json(call) if as_json else describe_call(call))
 
 
 @app.command()

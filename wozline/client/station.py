@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -66,7 +65,6 @@ class Station:
             ]
             serving = asyncio.create_task(self._serve_until(stop))
             try:
-                gc.freeze()  # A full collection over the imported modules would stall every call.
                 ready()
                 done, _ = await asyncio.wait([serving, *chores], return_when=asyncio.FIRST_COMPLETED)
                 done.pop().result()

@@ -118,7 +118,7 @@ def _audio(corpus: Corpus, turn: Turn, words: int) -> Iterator[Finding]:
     if not len(samples) or len(samples) < seconds * RATE - SHORTFALL:
         yield finding("the turn ends after its track does", blocking=True)
         return
-    if (clipped := float(np.mean(np.abs(samples) > 31_000))) > CLIPPED:
+    if (clipped := np.count_nonzero(np.abs(samples) > 31_000) / len(samples)) > CLIPPED:
         yield finding(f"{clipped:.0%} of the samples are clipped")
     if (level := 10 * math.log10(g711.power(samples) + 1e-10)) < QUIET_DB:
         yield finding(f"the level is only {level:.0f} dB")

@@ -1,41 +1,48 @@
 """Calls as plain data, for `wozline calls`."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import Session, selectinload
 
 from wozline.corpus.markup import plain_text
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Turn
-from wozline.corpus.texts import best_texts
+from wozline.corpus.texts import Text, best_of, texts_by_turn
 
-_CALLS = select(Call).options(
-    selectinload(Call.turns).selectinload(Turn.revisions), selectinload(Call.answers)
-)
+Described = dict[str, Any]
+
+_AT_ONCE = 200
+_CALLS = select(Call).options(selectinload(Call.answers))
+_TURNS = select(Turn.__table__).order_by(Turn.start)
 
 
-def list_calls(corpus: Corpus) -> Iterator[dict[str, Any]]:
+def list_calls(corpus: Corpus) -> Iterator[Described]:
     with corpus.reading() as session:
-        for call in session.scalars(_CALLS.order_by(Call.started_at).execution_options(yield_per=200)):
-            yield _describe_call(corpus, call)
+        ids = session.scalars(select(Call.id).order_by(Call.started_at)).all()
+        yield from describe_calls(session, corpus, ids)
 
 
-def describe_calls(corpus: Corpus, ids: Iterable[str]) -> Iterator[dict[str, Any]]:
+def latest_synthetic_call(corpus: Corpus) -> Described | None:
     with corpus.reading() as session:
-        for one in ids:
-            if call := session.scalar(_CALLS.where(Call.id == one)):
-                yield _describe_call(corpus, call)
+        latest = select(Call.id).where(Call.synthetic).order_by(Call.started_at.desc()).limit(1)
+        return next(describe_calls(session, corpus, session.scalars(latest).all()), None)
 
 
-def latest_synthetic_call(corpus: Corpus) -> dict[str, Any] | None:
-    with corpus.reading() as session:
-        call = session.scalar(_CALLS.where(Call.synthetic).order_by(Call.started_at.desc()).limit(1))
-        return _describe_call(corpus, call) if call else None
+def describe_calls(session: Session, corpus: Corpus, ids: Sequence[str]) -> Iterator[Described]:
+    for start in range(0, len(ids), _AT_ONCE):
+        wanted = ids[start : start + _AT_ONCE]
+        calls = {call.id: call for call in session.scalars(_CALLS.where(Call.id.in_(wanted)))}
+        theirs = Turn.call_id.in_(wanted)
+        texts, turns = texts_by_turn(session, theirs), defaultdict(list)
+        for turn in session.connection().execute(_TURNS.where(theirs)).all():
+            turns[turn.call_id].append(_describe_turn(turn, texts[turn.id]))
+        yield from (_describe_call(corpus, calls[one], turns[one]) for one in wanted)
 
 
-def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
+def _describe_call(corpus: Corpus, call: Call, turns: list[Described]) -> Described:
     files = corpus.files(call.id)
     return {
         "id": call.id,
@@ -59,13 +66,14 @@ def _describe_call(corpus: Corpus, call: Call) -> dict[str, Any]:
         "caller_track": str(files.track("caller")),
         "station_track": str(files.track("station")),
         "journal": str(files.journal),
-        "turns": [_describe_turn(turn) for turn in call.turns],
+        "turns": turns,
     }
 
 
-def _describe_turn(turn: Turn) -> dict[str, Any]:
-    best = {language: plain_text(revision) for language, revision in best_texts(turn).items()}
-    machine = {revision.language: revision.text for revision in turn.revisions if revision.layer == "machine"}
+def _describe_turn(turn: Any, texts: list[Text]) -> Described:
+    """`turn` is a bare row of its table."""
+    best = {language: plain_text(text) for language, text in best_of(texts).items()}
+    machine = {text.language: text.text for text in texts if text.layer == "machine"}
     return {
         "number": turn.number,
         "track": turn.track,

@@ -1,16 +1,14 @@
 """Dual transcription: one text whose /translation/acoustic/ patterns give both transcripts."""
 
+import functools
 import re
 import unicodedata
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from wozline.errors import WozlineError
 from wozline.translation.text.categories import HOUR, find_values, render
 from wozline.translation.text.language import rules
 from wozline.translation.text.numbers import LARGEST_SPELLED
-
-if TYPE_CHECKING:  # so that the filters start without the database
-    from wozline.corpus.tables.calls import Revision
 
 SYMBOLS = "€$£%&@+="  # said as words that the transcriber must supply
 
@@ -35,6 +33,19 @@ class MarkupError(WozlineError):
 class Dual(NamedTuple):
     translation: str
     acoustic: str
+
+
+class Written(Protocol):
+    """A revision, or just these columns of it."""
+
+    @property
+    def language(self) -> str: ...
+    @property
+    def layer(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def is_transcript(self) -> bool: ...
 
 
 def resolve(markup: str) -> Dual:
@@ -73,22 +84,22 @@ def is_noise(word: str) -> bool:
     return word.startswith("[")
 
 
-def holds_markup(revision: "Revision") -> bool:
-    return revision.layer == "reviewed" and revision.language == revision.turn.language
+def holds_markup(revision: Written) -> bool:
+    return revision.layer == "reviewed" and revision.is_transcript
 
 
-def markup_text(revision: "Revision") -> str:
+def markup_text(revision: Written) -> str:
     """A transcript of any layer, as markup."""
     return revision.text if holds_markup(revision) else prefill(revision.text, revision.language)
 
 
-def plain_lines(revision: "Revision") -> list[str]:
+def plain_lines(revision: Written) -> list[str]:
     """A revision as a reader or a translator takes it, with the line breaks that its author put in."""
     text = _substituted(revision.text).translation if holds_markup(revision) else revision.text
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
 
 
-def plain_text(revision: "Revision") -> str:
+def plain_text(revision: Written) -> str:
     return " ".join(plain_lines(revision))
 
 
@@ -128,6 +139,7 @@ def _first_unclosed(markup: str) -> int | None:
     return None
 
 
+@functools.lru_cache(maxsize=20_000)
 def _prefill_token(token: str, language: str) -> str:
     parts: list[str] = []
     written, said = "", list[str]()  # a run of marks and numbers, which becomes one pattern

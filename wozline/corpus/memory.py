@@ -92,7 +92,7 @@ def with_memory(corpus: Corpus, hypothesis: Hypothesis, source: str, targets: It
 
 def entries(
     session: Session, *, search: str = "", revoked: bool = False, limit: int | None = None, offset: int = 0
-) -> list[MemoryEntry]:
+) -> Iterable[MemoryEntry]:
     """Newest first. `search` looks in both texts and the author."""
     query = select(MemoryEntry).order_by(MemoryEntry.id.desc())
     query = query.options(joinedload(MemoryEntry.turn).defer(Turn.hypothesis))
@@ -101,7 +101,7 @@ def entries(
         query = query.where(or_(*(column.icontains(search, autoescape=True) for column in columns)))
     if not revoked:
         query = query.filter_by(revoked_at=None)
-    return list(session.scalars(query.limit(limit).offset(offset)))
+    return session.scalars(query.limit(limit).offset(offset).execution_options(yield_per=500))
 
 
 def describe(entry: MemoryEntry) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """A turn's texts: layered, and never overwritten."""
 
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from wozline.corpus.markup import resolve
+from wozline.corpus.markup import Written, resolve
 from wozline.corpus.tables.calls import Revision, Turn
 from wozline.errors import WozlineError
 from wozline.protocol.hypothesis import Hypothesis
@@ -13,6 +15,17 @@ from wozline.protocol.hypothesis import Hypothesis
 MAX_TEXT = 10_000
 REDACTED = "[redacted]"
 LAYERS = ("machine", "wizard", "reviewed")  # each wins over those before it
+
+W = TypeVar("W", bound=Written)
+
+
+class Text(NamedTuple):
+    """What readers of a whole corpus need of a revision, at a fifth of the cost."""
+
+    language: str
+    layer: str
+    text: str
+    is_transcript: bool
 
 
 class Conflict(WozlineError):
@@ -30,8 +43,22 @@ def find_turn(session: Session, call: str, number: int) -> Turn | None:
 
 
 def best_texts(turn: Turn) -> dict[str, Revision]:
+    return best_of(turn.revisions)
+
+
+def best_of(revisions: Iterable[W]) -> dict[str, W]:
     """For each language, the latest revision in the highest layer."""
-    return {text.language: text for text in sorted(turn.revisions, key=lambda text: LAYERS.index(text.layer))}
+    return {text.language: text for text in sorted(revisions, key=lambda text: LAYERS.index(text.layer))}
+
+
+def texts_by_turn(session: Session, turns: ColumnElement[bool]) -> dict[int, list[Text]]:
+    """By the ids of the turns that meet the condition, oldest first."""
+    columns = Revision.language, Revision.layer, Revision.text, Revision.language == Turn.language
+    query = select(Turn.id, *columns).join(Turn.revisions).where(turns).order_by(Revision.id)
+    texts = defaultdict(list)
+    for row in session.connection().execute(query).all():
+        texts[row[0]].append(Text._make(row[1:]))
+    return texts
 
 
 def last_edit(turn: Turn, language: str) -> Revision | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -17,9 +18,15 @@ _NICENESS = {"client": 0, "console": 2, "server": 10}
 
 
 def run_role(role: Role, study: Study, ready: Callable[[], None], supervised: bool) -> None:
+    def loaded() -> None:
+        # Calls cannot wait for a long collection, so what is loaded is left out, and the rest is done often.
+        gc.freeze()
+        gc.set_threshold(700)
+        ready()
+
     os.nice(_NICENESS[role])
     with contextlib.suppress(asyncio.CancelledError):
-        asyncio.run(_run(role, study, ready, supervised))
+        asyncio.run(_run(role, study, loaded, supervised))
 
 
 async def _run(role: Role, study: Study, ready: Callable[[], None], supervised: bool) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
 from wozline.corpus.markup import plain_text
 from wozline.corpus.tables.calls import Call, Turn
 from wozline.corpus.tables.scenarios import Scenario
-from wozline.corpus.texts import best_texts
+from wozline.corpus.texts import best_of, texts_by_turn
 from wozline.study.tasks import READ
 from wozline.translation.text import analyse
 
@@ -34,16 +34,17 @@ class Said:
 
 def said_in(session: Session) -> Iterator[Said]:
     query = (
-        select(Turn, Scenario.condition, Scenario.speaker_id, Scenario.text)
+        select(Turn.id, Turn.language, Scenario.condition, Scenario.speaker_id, Scenario.text)
         .join(Turn.call)
         .join(Scenario, Scenario.id == Call.scenario)
         .where(~Call.synthetic, ~Call.pilot, Turn.track == "caller", Scenario.condition != READ)
-        .options(selectinload(Turn.revisions))
         .order_by(Call.started_at, Turn.id)
     )
-    for turn, condition, speaker, written in session.execute(query.execution_options(yield_per=500)):
-        if revision := best_texts(turn).get(turn.language):
-            yield Said(condition, speaker, written, plain_text(revision), revision.layer != "machine")
+    for rows in session.execute(query.execution_options(yield_per=500)).partitions():
+        texts = texts_by_turn(session, Turn.id.in_([row.id for row in rows]))
+        for turn, language, condition, speaker, written in rows:
+            if text := best_of(texts[turn]).get(language):
+                yield Said(condition, speaker, written, plain_text(text), text.layer != "machine")
 
 
 class _Wording:

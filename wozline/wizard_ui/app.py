@@ -1,7 +1,6 @@
 """The console role: the wizards' pages, their API, and the hub that clients connect to."""
 
 import asyncio
-import gc
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -40,7 +39,6 @@ async def run(study: Study, ready: Callable[[], None]) -> None:
         log.warning("passwords and speech will cross the network unencrypted. Give [console] a certificate.")
     console = Console(study)
     async with listening(build_app(console), "The console", study.folder):
-        gc.freeze()  # A full collection over the imported modules would delay a key press by 60 ms.
         ready()
         try:
             await asyncio.gather(console.hub.keep_watch(), console.monitor.run())

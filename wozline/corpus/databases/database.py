@@ -7,10 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine
+from sqlalchemy import URL, Connection, Engine, create_engine, inspect, text
 
 from wozline.corpus.tables.base import storable
 from wozline.errors import WozlineError
@@ -43,6 +40,12 @@ class Database(ABC):
         self.migrate(connection)
 
     def migrate(self, connection: Connection) -> None:
+        if _is_current(connection):
+            return
+        from alembic import command  # slow to import, and most starts do without
+        from alembic.config import Config
+        from alembic.util import CommandError
+
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         try:
@@ -60,6 +63,13 @@ class Database(ABC):
 
     @abstractmethod
     def set_counters(self, connection: Connection, counters: Mapping[str, int]) -> None: ...
+
+
+def _is_current(connection: Connection) -> bool:
+    """A migration's file is named for its revision."""
+    latest = max(path.name for path in _MIGRATIONS.glob("versions/*.py")).partition("_")[0]
+    versioned = inspect(connection).has_table("alembic_version")
+    return versioned and connection.scalar(text("SELECT version_num FROM alembic_version")) == latest
 
 
 def _to_json(value: Any) -> str:

@@ -24,7 +24,7 @@ _ORDINARY, _SKIPPED, _PILOT, _SYNTHETIC = range(4)
 _RANK = case((Call.synthetic, _SYNTHETIC), (Call.pilot, _PILOT), else_=_ORDINARY)
 _COLUMNS = ("turn_id", "job", "call_id", "rank")
 # Live calls wait for the database meanwhile, so a large import is sorted over several claims.
-_SORTED_AT_ONCE, _SORTINGS_A_CLAIM = 2000, 3
+_SORTED_AT_ONCE, _SORTINGS_A_CLAIM = 500, 12
 
 
 def require_settled(corpus: Corpus, call: Call) -> None:

@@ -105,6 +105,10 @@ class Revision(Base):
 
     turn: Mapped[Turn] = relationship(back_populates="revisions")
 
+    @property
+    def is_transcript(self) -> bool:
+        return self.language == self.turn.language
+
 
 class Answer(Base):
     """One score of a questionnaire: on the keypad after a call, or on a speaker's page."""

@@ -21,10 +21,8 @@ def list_entries(
 ) -> dict[str, Any]:
     with visit.console.corpus.reading() as session:
         found = memory.entries(session, search=search, revoked=revoked, limit=PAGE_SIZE + 1, offset=offset)
-        return {
-            "entries": [memory.describe(entry) for entry in found[:PAGE_SIZE]],
-            "next": offset + PAGE_SIZE if len(found) > PAGE_SIZE else None,
-        }
+        entries = [memory.describe(entry) for entry in found]
+    return {"entries": entries[:PAGE_SIZE], "next": offset + PAGE_SIZE if len(entries) > PAGE_SIZE else None}
 
 
 @routes.route("DELETE", "/api/memory/{entry}", EVERYONE)
