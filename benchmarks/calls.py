@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -81,10 +82,16 @@ def many_at_once(station: Station, serve: psutil.Process, count: int, turns: int
     tracks = [one_zero(call.track("caller")) for call in calls]
     kept = sum(min(turns, track.count(frame)) for track in tracks for frame in frames)
     prompts = list(load_catalogue(station.folder).audio.values())
+    ends = [turn.at - turn.end for call in calls for turn in call.entries("turn-ended")]
+    late = statistics.quantiles([end - min(ends) for end in ends], n=20)
     stored = [turn for call in station.calls() for turn in call["turns"]]
     return [
         ["Frames of speech kept, bit-exact", f"{100 * kept / (len(frames) * turns * count):.2f} %"],
         ["Longest gap in a prompt", f"{1000 * max(longest_gap(call, prompts) for call in calls):.0f} ms"],
+        [
+            "A turn's end is noticed late by: median, 95 %",
+            f"{1000 * late[9]:.0f} ms, {1000 * late[18]:.0f} ms",
+        ],
         [
             "Turns stored and recognised",
             f"{sum(bool(turn['recognised']) for turn in stored)} of {count * turns}",
@@ -120,6 +127,7 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--churn", type=int, default=1000)
     options = parser.parse_args()
+    sys.setswitchinterval(0.1)  # or the callers' threads would use a whole core to wait for each other
     with tempfile.TemporaryDirectory() as folder, Station(Path(folder) / "study", mode="auto") as station:
         station.configure(calls={"max_calls": max(64, options.calls)})
         start = statistics.median(warm_start(station) for _ in range(5))

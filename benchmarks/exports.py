@@ -4,12 +4,10 @@ import argparse
 import os
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.metering import cost_of
 from benchmarks.report import publish, table
 from wozline.audio.files import wav_bytes
 from wozline.audio.g711 import RATE
@@ -63,18 +61,9 @@ def fill(folder: Path, scale: int, pairs: list[tuple[str, str, str]]) -> None:
 
 def measure(out: Path, *arguments: object) -> list[str]:
     """Wall seconds, CPU seconds and peak memory of one command."""
-    # A child's peak memory starts from its parent's, so a small process stands between.
-    meter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "use = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(round(use.ru_utime + use.ru_stime, 1), use.ru_maxrss // 1024)"
-    )
-    command = [sys.executable, "-m", "wozline", *map(str, arguments), "--out", str(out)]
-    started = time.monotonic()
-    figures = subprocess.check_output([sys.executable, "-c", meter, *command], text=True).split()
-    wall = time.monotonic() - started
+    cost = cost_of(*arguments, "--out", out)
     shutil.rmtree(out)
-    return [f"{wall:.1f}", *figures]
+    return [f"{cost.wall:.1f}", f"{cost.cpu:.1f}", str(cost.mebibytes)]
 
 
 def main() -> None:

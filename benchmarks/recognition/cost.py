@@ -24,7 +24,7 @@ class Outcome:
     utterance: Utterance
     text: str
     cpu: float
-    n_best_cpu: float
+    second_cpu: float
     peer_text: str
     peer_cpu: float
 
@@ -89,10 +89,10 @@ def measure(data: Path | None, half: str, files: int) -> str:
 
 whisper-small, one thread, no vocabulary prompt. The peer is faster-whisper 1.2.1 on the same int8 weights:
 greedy, no timestamps, no temperature fallback. The two take each file in turn; wozline's time is that of
-the whole `wozline server` process, over TCP, until the first result. The n-best list follows it
-for doubtful turns.
+the whole `wozline server` process, over TCP, until the first result. The second has word times,
+and an n-best list for doubtful turns.
 
-{table(["turns", "files", "mean s", "peer CPU s", "wozline CPU s", "times less", "n-best CPU s"], costs)}
+{table(["turns", "files", "mean s", "peer CPU s", "wozline CPU s", "times less", "second, CPU s"], costs)}
 
 The readers are those of Debian's Asterisk sounds, one a language, as 8 kHz µ-law; the noise is white.
 Files are halved by a hash of their names (calls by call, digits by speaker), and this is the `{half}` half:
@@ -107,9 +107,9 @@ Whisper loops.
 
 
 def _cost_row(name: str, outcomes: list[Outcome]) -> list[object]:
-    columns = [(each.utterance.seconds, each.peer_cpu, each.cpu, each.n_best_cpu) for each in outcomes]
-    seconds, peer, ours, n_best = np.mean(columns, axis=0)
-    figures = f"{seconds:.1f} {peer:.2f} {ours:.2f} {peer / ours:.1f} {n_best:.2f}"
+    columns = [(each.utterance.seconds, each.peer_cpu, each.cpu, each.second_cpu) for each in outcomes]
+    seconds, peer, ours, second = np.mean(columns, axis=0)
+    figures = f"{seconds:.1f} {peer:.2f} {ours:.2f} {peer / ours:.1f} {second:.2f}"
     return [name, len(outcomes), *figures.split()]
 
 

@@ -1,15 +1,14 @@
-"""Turns streamed at the pace of speech: latency and CPU time for one call, and calls at once."""
+"""How many calls can have their turns recognised at the pace of speech."""
 
 import asyncio
 import itertools
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from benchmarks.recognition import speech
-from benchmarks.recognition.cost import side_by_side
 from benchmarks.recognition.peer import Peer
 from benchmarks.recognition.server import Server, hotel_server
 from benchmarks.recognition.speech import Utterance
@@ -40,10 +39,8 @@ class Endpointed:
         for at in range(0, len(track), PACKET):
             marks = endpointer.feed(track[at : at + PACKET], g711.SILENCE * PACKET)
             spans += [(mark.start, at + PACKET) for mark in marks if isinstance(mark, Span)]
-        loudness = np.abs(g711.decode(track).astype(int))
-        last_sound = np.flatnonzero(loudness > loudness.max() / 30)[-1]
         start, end = spans[0][0], spans[-1][1]
-        return cls(track[start:end], (end - last_sound) / RATE, len(spans) - 1)
+        return cls(track[start:end], (end - speech.last_sound(track)) / RATE, len(spans) - 1)
 
     async def packets(self, start: float) -> AsyncIterator[bytes]:
         for at in range(0, len(self.ulaw), PACKET):
@@ -52,11 +49,6 @@ class Endpointed:
 
     def wait(self, start: float, answered: float) -> float:
         return answered - (start + len(self.ulaw) / RATE - self.pause)
-
-
-def _turns(half: str, count: int) -> list[Utterance]:
-    pairs = zip(speech.requests(half, count // 2), speech.readers("it", half, 3, 5), strict=False)
-    return list(itertools.chain(*pairs))
 
 
 async def _our_wait(server: Server, turn: Endpointed) -> float:
@@ -71,49 +63,8 @@ async def _our_wait(server: Server, turn: Endpointed) -> float:
     return turn.wait(start, answers[0])
 
 
-def _peer_seconds(peer: Peer, turn: Endpointed, task: str) -> float:
-    start = time.monotonic()
-    peer.text(turn.ulaw, "it", task)
-    return time.monotonic() - start
-
-
-def _spread(waits: list[float]) -> list[str]:
+def spread(waits: Sequence[float]) -> list[str]:
     return [f"{value:.2f}" for value in np.percentile(waits, (50, 95))]
-
-
-def one_call(half: str, count: int) -> str:
-    utterances, peer = _turns(half, count), Peer(threads=2)
-    ours, theirs = ([Endpointed.of(each, pause) for each in utterances] for pause in (PAUSE, PEER_PAUSE))
-    waits, transcribed, translated = [], [], []
-    with hotel_server() as server:
-        cpu = server.cpu()
-        for our_turn, their_turn in zip(ours, theirs, strict=True):
-            waits.append(asyncio.run(_our_wait(server, our_turn)))
-            transcribed.append(their_turn.pause + _peer_seconds(peer, their_turn, "transcribe"))
-            translated.append(transcribed[-1] + _peer_seconds(peer, their_turn, "translate"))
-        cpu = (server.cpu() - cpu) / len(ours)
-        memory = server.process.memory_info().rss / 1e6
-    peer_cpu = np.mean([outcome.peer_cpu for outcome in side_by_side(utterances)])
-    our_splits, their_splits = (sum(turn.splits for turn in turns) for turns in (ours, theirs))
-    rows = [
-        ["peer, transcript only", *_spread(transcribed), their_splits],
-        ["peer, transcript and English", *_spread(translated), their_splits],
-        ["wozline, transcript, English and Spanish", *_spread(waits), our_splits],
-    ]
-    return f"""## Recognition: one live call
-
-{len(ours)} Italian turns of 3 to 5 s are streamed to the hotel study's server at the pace of speech,
-and ended by the client's endpointer. Half are model-written requests in Festival's synthetic voice;
-half are Asterisk's reader, far from the hotel's domain. The time runs from the last sound to the
-result at the server's stub, so it includes the closing pause: {PAUSE} s for wozline, and {PEER_PAUSE} s
-for the peer, which then has two threads.
-
-{table(["system", "median s", "95th percentile s", "split turns"], rows)}
-
-The server spent {cpu:.2f} CPU s a turn on everything: partials, discarded work, two translations, n-best
-lists and idling. The one-thread peer spends {peer_cpu:.2f} s on the transcript alone,
-{peer_cpu / cpu:.1f} times as much. The server's process held {memory:.0f} MB at the end.
-"""
 
 
 async def _at_once(calls: int, turns: list[Endpointed], wait: Callable[[Endpointed], Awaitable[float]]):
@@ -133,14 +84,14 @@ def _climb(system: str, levels: tuple[int, ...], turns, wait) -> list[list[objec
     for calls in levels:
         waits = asyncio.run(_at_once(calls, turns, wait))
         holds = np.percentile(waits, 95) < LIMIT
-        rows.append([system, calls, *_spread(waits), "yes" if holds else "no"])
+        rows.append([system, calls, *spread(waits), "yes" if holds else "no"])
         if not holds:
             break
     return rows
 
 
-def calls_at_once(half: str, count: int) -> str:
-    utterances, peer = _turns(half, count), Peer(threads=2)
+def measure(half: str, count: int) -> str:
+    utterances, peer = speech.live_turns(half, count), Peer(threads=2)
 
     async def peer_wait(turn: Endpointed) -> float:
         start = time.monotonic()
@@ -152,12 +103,13 @@ def calls_at_once(half: str, count: int) -> str:
     rows = _climb("peer", (1, 2, 4, 8), [Endpointed.of(each, PEER_PAUSE) for each in utterances], peer_wait)
     with hotel_server() as server:
         turns = [Endpointed.of(each, PAUSE) for each in utterances]
-        rows += _climb("wozline", (8, 12, 16), turns, lambda turn: _our_wait(server, turn))
+        rows += _climb("wozline", (8, 12, 16, 20), turns, lambda turn: _our_wait(server, turn))
     return f"""## Recognition: calls at once
 
 Each call speaks a turn of 3 to 5 s every {CYCLE} s, {CYCLES} times, from a random moment on.
-The turns, the server and the time from last sound to transcript and translation are as for one live call,
-and every call asks for partials. The calls rise until the 95th percentile passes {LIMIT} s, or the steps end.
+The turns are those of one live call. They are streamed straight to the hotel study's server, with partials,
+and timed from the last sound to its answer with transcript and translation.
+The calls rise until the 95th percentile passes {LIMIT} s, or the steps end.
 
 {table(["system", "calls", "median s", "95th percentile s", f"under {LIMIT} s"], rows)}
 """

@@ -116,6 +116,16 @@ def requests(half: str, count: int) -> list[Utterance]:
     return found
 
 
+def live_turns(half: str, count: int) -> list[Utterance]:
+    pairs = zip(requests(half, count // 2), readers("it", half, 3, 5), strict=False)
+    return [utterance for pair in pairs for utterance in pair]
+
+
+def last_sound(ulaw: bytes) -> int:
+    loudness = np.abs(g711.decode(ulaw).astype(int))
+    return int(np.flatnonzero(loudness > loudness.max() / 30)[-1])
+
+
 def _festival(text: str) -> bytes:
     with tempfile.NamedTemporaryFile(suffix=".wav") as wav:
         command = ["text2wave", "-eval", "(voice_pc_diphone)", "-o", wav.name]
