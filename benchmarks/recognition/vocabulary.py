@@ -48,7 +48,8 @@ def measure(half: str, files: int) -> str:
 
 The hotel's {len(vocabulary)} entries, on Italian speech. An unsaid word is a word of the prompt that is in a
 transcript although the speaker did not say it. Noise and reversed speech are where Whisper leans
-on a prompt most.
+on a prompt most. The guard on single words was added after the `report` half had shown one unsaid word; its
+threshold is below every prompted word that was really said in the `tune` half.
 
 {table(header, list(columns.values()))}
 """

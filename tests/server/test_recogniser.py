@@ -7,7 +7,8 @@ from wozline.config.study import load_study
 from wozline.errors import WozlineError
 from wozline.operations.starters import write_starter
 from wozline.server import recogniser as recognising
-from wozline.server.recogniser import Recogniser
+from wozline.server.network import Step
+from wozline.server.recogniser import Reading, Recogniser
 
 
 def text_of(recogniser, ulaw):
@@ -36,6 +37,16 @@ def test_vocabulary_puts_no_words_in_the_speakers_mouth(tmp_path):
     texts = [text_of(prompted, sound) for sound in sounds]
     assert words(texts[0]) >= CONFERENCE[1]
     assert not words(" ".join(texts)) & words(" ".join(settings.vocabulary))
+
+
+def test_word_of_the_prompt_that_began_as_a_guess_is_decoded_again_without_it(tmp_path, monkeypatch):
+    prompted = Recogniser(RecognitionSettings(vocabulary=("asciugamani",), threads=1), "it", tmp_path)
+    first, *rest = tokens = prompted.whisper.tokenise(" Asciugamani, per favore.")
+    steps = [Step(first, 0.1, 0, 0), *(Step(token, 0.99, 0, 0) for token in (*rest, prompted.whisper.end))]
+    monkeypatch.setattr(prompted, "_prompted", lambda *_: Reading(steps, tokens))
+    assert words(text_of(prompted, spoken("auth-thankyou"))) == {"grazie"}
+    steps[0] = Step(first, 0.5, 0, 0)
+    assert "asciugamani" in words(text_of(prompted, spoken("auth-thankyou")))
 
 
 def test_vocabulary_mends_a_misheard_word_even_at_the_start(recogniser, tmp_path):

@@ -13,7 +13,7 @@ from wozline.errors import WozlineError
 from wozline.server.models import whisper_folder
 from wozline.server.network import Decoder, Step
 from wozline.server.padding import FULL_WINDOW, Encoded
-from wozline.server.whisper import Whisper
+from wozline.server.whisper import TokenWord, Whisper
 from wozline.server.window import window_for
 
 MAX_VOCABULARY_TOKENS = 120
@@ -23,6 +23,7 @@ LEAST_CONFIDENCE = 0.2  # below it, Whisper is inventing words for a sound
 LEAST_PROMPTED_CONFIDENCE = 0.5
 ALTERNATIVES = 3
 SMALLEST_RIVAL = 0.05  # a less likely token makes no alternative
+_WORD = re.compile(r"\w+")
 _THRICE = re.compile(r"\b(\w+)\W+\1\W+\1\b", re.IGNORECASE)
 
 
@@ -44,6 +45,9 @@ class Reading:
     @property
     def credible(self) -> bool:
         return self.finished and confidence([self]) >= LEAST_CONFIDENCE
+
+    def probability_of(self, word: TokenWord) -> float:
+        return math.prod(self.steps[index].probability for index in word.spoken)
 
 
 def confidence(readings: Sequence[Reading]) -> float:
@@ -141,8 +145,7 @@ class Recogniser:
         if context:
             prompt = self.whisper.prompt(language, "transcribe", context)
             reading = self._prompted(decoder, bare, prompt, limit, draft)
-            # Where Whisper is unsure it borrows words from its prompt, so there it goes without one.
-            if confidence([reading]) >= LEAST_PROMPTED_CONFIDENCE:
+            if not self._may_have_borrowed(reading, context):
                 return Heard(reading, language, len(samples), encoded, prompt, limit)
         reading = self._reading(decoder.decode(bare, limit, draft=draft))
         return Heard(reading, language, len(samples), encoded, bare, limit)
@@ -156,6 +159,15 @@ class Recogniser:
         if any(self._alike(reading.steps[0].token, token) for token in (opening.token, opening.rival)):
             return reading
         return self._reading([opening, *decoder.decode(prompt, limit, [opening.token], reading.tokens)])
+
+    def _may_have_borrowed(self, reading: Reading, context: Sequence[int]) -> bool:
+        """Where Whisper is unsure it begins a word of its prompt, and then ends it with confidence."""
+        offered = set(_WORD.findall(self.whisper.text(context).casefold()))
+        return confidence([reading]) < LEAST_PROMPTED_CONFIDENCE or any(
+            reading.probability_of(word) < LEAST_CONFIDENCE
+            and offered & set(_WORD.findall(word.text.casefold()))
+            for word in self.whisper.words(reading.tokens)
+        )
 
     def _alike(self, *tokens: int) -> bool:
         shorter, longer = sorted((self.whisper.text([token]).strip().casefold() for token in tokens), key=len)

@@ -38,18 +38,12 @@ def n_best(
 
 
 def _words(whisper: Whisper, reading: Reading, times: Times | None) -> list[Word]:
-    texts = [whisper.text([token]) for token in reading.tokens]
-    starts = [index for index, text in enumerate(texts) if not index or text[:1].isspace()]
-    words = []
-    for start, end in itertools.pairwise([*starts, len(texts)]):
-        # Doubt about a comma is no doubt about the word.
-        spoken = [index for index in range(start, end) if any(map(str.isalnum, texts[index]))]
-        spoken = spoken or list(range(start, end))
-        word = Word(
-            text=" ".join(whisper.text(reading.tokens[start:end]).split()),
-            confidence=round(math.prod(reading.steps[index].probability for index in spoken), 3),
-            start=round(times[start], 2) if times else None,
-            end=round(times[spoken[-1] + 1], 2) if times else None,
+    return [
+        Word(
+            text=word.text,
+            confidence=round(reading.probability_of(word), 3),
+            start=round(times[word.start], 2) if times else None,
+            end=round(times[word.spoken[-1] + 1], 2) if times else None,
         )
-        words.append(word)
-    return [word for word in words if word.text]
+        for word in whisper.words(reading.tokens)
+    ]

@@ -1,8 +1,9 @@
 """A Whisper model's own operations, on tokens: encode, decode, align."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tokenizers import Tokenizer
 
@@ -16,6 +17,14 @@ from wozline.server.padding import FRAME_RATE, Encoded, Padding
 PADDING = "padding.safetensors"
 
 Task = Literal["transcribe", "translate"]
+
+
+class TokenWord(NamedTuple):
+    text: str
+    start: int  # the place of its first token
+    spoken: list[
+        int
+    ]  # those of its tokens, punctuation aside: doubt about a comma is no doubt about the word
 
 
 class Whisper:
@@ -45,6 +54,16 @@ class Whisper:
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
+
+    def words(self, tokens: Sequence[int]) -> list[TokenWord]:
+        texts = [self.text([token]) for token in tokens]
+        starts = [index for index, text in enumerate(texts) if not index or text[:1].isspace()]
+        words = []
+        for start, end in pairwise([*starts, len(texts)]):
+            spoken = [index for index in range(start, end) if any(map(str.isalnum, texts[index]))]
+            text = " ".join(self.text(tokens[start:end]).split())
+            words.append(TokenWord(text, start, spoken or list(range(start, end))))
+        return [word for word in words if word.text]
 
     def prompt(self, language: str, task: Task, context: Sequence[int] = ()) -> list[int]:
         """What the decoder is given first. It takes `context` for the text that came before."""
