@@ -3,6 +3,8 @@ import { useKeys } from "../components/index.js";
 import { findPrompt, glossOf } from "./prompts.js";
 import { TurnCard } from "./TurnCard.js";
 
+const BLOCK = 50; // lines
+
 export const ENDINGS = {
   dialog: "The dialog came to its end",
   caller: "The caller hung up",
@@ -70,10 +72,13 @@ function useFollowing(enabled) {
 /** Give it the call's id as its key. */
 export function Conversation({ call, everyLanguage = false }) {
   const scroller = useFollowing(!call.summary);
-  // A line that is drawn from the same object is skipped, so a long call costs no more than a short one.
+  // A line that is drawn from the same object is skipped, and so is a block of lines that is out of sight.
   const drawn = useMemo(() => new WeakMap(), []);
   const lines = call.items.value.map(
     (item) => drawn.get(item) ?? drawn.set(item, draw(call, item, everyLanguage)).get(item),
+  );
+  const blocks = Array.from({ length: Math.ceil(lines.length / BLOCK) }, (_, place) =>
+    lines.slice(place * BLOCK, (place + 1) * BLOCK),
   );
   function step(by) {
     const turns = call.items.value.filter((item) => item.kind === "turn" && item.end.value !== null);
@@ -81,6 +86,6 @@ export function Conversation({ call, everyLanguage = false }) {
   }
   useKeys({ ArrowUp: () => step(-1), ArrowDown: () => step(1) });
   return html`<div class="conversation" ref=${scroller} role="log" aria-label="Conversation" tabindex="0">
-    <ol>${lines}</ol>
+    <div>${blocks.map((block) => html`<ol>${block}</ol>`)}</div>
   </div>`;
 }
