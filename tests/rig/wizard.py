@@ -5,6 +5,7 @@ import json
 import threading
 import urllib.request
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from wozline.corpus import accounts
@@ -35,9 +36,13 @@ def wizard_answering(station, prompt):
             elif happened == "turn-ended":
                 socket.send(json.dumps({"kind": "play", "call": message["call"], "prompt": prompt}))
 
+    def work_until_closed(socket):
+        with contextlib.suppress(ConnectionClosed):
+            work(socket)
+
     address = url.replace("http", "ws") + "/api/live"
     with connect(
         address, origin=url, subprotocols=[csrf], additional_headers={"Cookie": cookie}, proxy=None
     ) as socket:
-        threading.Thread(target=work, args=[socket], daemon=True).start()
+        threading.Thread(target=work_until_closed, args=[socket], daemon=True).start()
         yield
