@@ -55,8 +55,8 @@ async def test_cancelled_request_neither_keeps_nor_makes_a_worker():
     assert order == ["kept"]
 
 
-async def test_each_waiting_live_turn_asks_the_least_urgent_work_to_give_way():
-    workers, asked, urgency = Workers(3), set(), Urgency.OPTIONAL
+async def test_each_waiting_claim_asks_less_urgent_work_to_give_way_but_never_a_live_turn():
+    workers, asked, urgency = Workers(3), set(), Urgency.BACKLOG
     async with contextlib.AsyncExitStack() as held:
         for each in (Urgency.OPTIONAL, Urgency.BACKLOG, Urgency.EARLY):
             await held.enter_async_context(
@@ -64,7 +64,7 @@ async def test_each_waiting_live_turn_asks_the_least_urgent_work_to_give_way():
             )
         tasks = [await queue(workers, [], "", lambda: urgency)]
         assert not asked
-        urgency = Urgency.EARLY
+        urgency = Urgency.OPTIONAL
         workers.review()
         assert asked == {Urgency.BACKLOG}
         tasks += [await queue(workers, [], "", lambda: Urgency.AWAITED) for _ in range(2)]

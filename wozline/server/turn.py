@@ -143,7 +143,7 @@ class Turn:
             return _Job(spans, conclude) if spans != self._concluded else None
         if partials and (piece := self._pieces.open):
             guessed = max(piece.start, self._draft[0].end)
-            if piece.end - guessed >= max(PARTIAL_EVERY, (guessed - piece.start) / 2):
+            if piece.end - guessed >= max(PARTIAL_EVERY, (guessed - piece.start) * 2 / 3):
                 return _Job([*spans, piece], functools.partial(self._glimpse, piece))
         return None
 

@@ -41,7 +41,7 @@ class Workers:
     async def claim(
         self, urgency: Callable[[], Urgency], give_way: Callable[[], None] = lambda: None
     ) -> AsyncIterator[None]:
-        """`urgency` may change. `give_way` asks the holder to end its work, because a live turn waits."""
+        """`urgency` may change. `give_way` asks the holder to stop, because more urgent work waits."""
         self._waiting.append(claim := _Claim(urgency, give_way))
         self.review()
         try:
@@ -54,14 +54,15 @@ class Workers:
 
     def review(self) -> None:
         """Call it when a claim has become more urgent."""
-        while self._waiting and len(self._working) < self._count:
-            self._waiting.remove(first := min(self._waiting, key=lambda claim: claim.urgency()))
+        queue = sorted(self._waiting, key=lambda claim: claim.urgency())
+        while queue and len(self._working) < self._count:
+            self._waiting.remove(first := queue.pop(0))
             self._working.append(first)
             first.granted.set()
-        pressing = sum(claim.urgency() < Urgency.OPTIONAL for claim in self._waiting)
-        for claim in sorted(self._working, key=lambda claim: -claim.urgency())[:pressing]:
-            if claim.urgency() >= Urgency.OPTIONAL:
-                claim.give_way()
+        least_urgent = sorted(self._working, key=lambda claim: -claim.urgency())
+        for waiting, working in zip(queue, least_urgent, strict=False):
+            if working.urgency() > max(waiting.urgency(), Urgency.EARLY):
+                working.give_way()
 
     async def call(self, work: Callable[[], T]) -> T:
         """Runs `work` on a thread. Hold a claim meanwhile."""

@@ -1,5 +1,6 @@
 """The user's cache of models that are built from a study's files. Studies with the same files share them."""
 
+import functools
 import hashlib
 import os
 import shutil
@@ -16,11 +17,17 @@ ALWAYS_KEPT = 3  # the most recently used models of each task
 KEPT_SECONDS = 3600  # and any that was used within this time
 
 
+@functools.cache
+def _version() -> str:
+    """The server looks for its models twice a second."""
+    return version("wozline")
+
+
 class CachedModel:
     """`origin` stands for all that the model depends on, besides the version of wozline."""
 
     def __init__(self, kind: str, task: str, origin: str) -> None:
-        key = hashlib.sha256(f"{origin} {version('wozline')}".encode()).hexdigest()[:16]
+        key = hashlib.sha256(f"{origin} {_version()}".encode()).hexdigest()[:16]
         self.folder = user_cache_path("wozline") / kind / f"{task}-{key}"
         self._task, self._unfinished = task, self.folder.with_name(f".{task}")
 
