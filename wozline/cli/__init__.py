@@ -53,7 +53,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     start_logging()
     # Imports and rows are many objects and little garbage. The default looks for it after every 700.
-    gc.set_threshold(50_000)
+    gc.set_threshold(30_000, 2, 2)
     try:
         app()
     except (WozlineError, OSError) as error:

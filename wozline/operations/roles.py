@@ -21,7 +21,7 @@ def run_role(role: Role, study: Study, ready: Callable[[], None], supervised: bo
     def loaded() -> None:
         # Calls cannot wait for a long collection, so what is loaded is left out, and the rest is done often.
         gc.freeze()
-        gc.set_threshold(700)
+        gc.set_threshold(700, 10, 10)
         ready()
 
     os.nice(_NICENESS[role])
