@@ -91,13 +91,13 @@ def main() -> None:
         )
 
     rows = [[f"`{command}`", *cells(cost), *cells(large.get(command))] for command, cost in small.items()]
+    turns = SPEAKERS * SCENARIOS * TURNS_A_CALL
     publish(
         "commands",
         f"""## Commands
 
 One run of each whole command, start-up included, with its models built. Small is {LINES} generated lines for
-a filter or for N, and a study of {SPEAKERS} speakers and
-{SPEAKERS * SCENARIOS * TURNS_A_CALL:,} made-up turns.
+a filter or for N, and a study of {SPEAKERS} speakers and {turns:,} made-up turns.
 Large is {TIMES} times that. Training, exports, sheets, backups and simulation have their own sections.
 
 {table(["command", "small, s", "peak MiB", "large, s", "peak MiB"], rows)}""",

@@ -162,8 +162,8 @@ def main() -> None:
     text = f"""## Storage
 
 Journals of calls of {CALL_SECONDS} s with a turn every {TURN_SECONDS} s, stored in one PostgreSQL for
-{options.seconds:.0f} s by the client's own code. There is no audio and no SIP, and all processes share the
-cores. A save is another writer's, once all lines are busy.
+{options.seconds:.0f} s by the client's own code, without its rests. There is no audio and no SIP, and all
+processes share the cores. A save is another writer's, once all lines are busy.
 
 {table(columns, [load])}
 

@@ -1,6 +1,6 @@
-"""Retakes docs/console.png during a SIP call to the starter study. The caller is Festival's Italian voice.
+"""Retakes console.png and desk.png from a SIP call to the starter study, by Festival's Italian voice.
 
-Usage: python -m scripts.screenshot [FILE]
+Usage: python -m scripts.screenshot [FOLDER]
 """
 
 import sys
@@ -14,7 +14,7 @@ from tests.rig.station import Station, StationCall
 from wozline.audio import g711
 from wozline.operations.voicing import Voice
 
-PICTURE = Path(__file__).parents[1] / "docs" / "console.png"
+DOCS = Path(__file__).parents[1] / "docs"
 FIRST = "Buongiorno, vorrei prenotare una camera doppia con vista sul mare."
 SECOND = "Vorrei la camera dal dodici giugno, per tre notti."
 _PATIENCE = 120_000  # milliseconds
@@ -26,7 +26,7 @@ def say(page: Page, call: StationCall, speech: bytes, turn: int) -> None:
     expect(page.get_by_role("button", name="Space")).to_be_visible()
 
 
-def photograph(folder: Path, picture: Path) -> None:
+def photograph(folder: Path, out: Path) -> None:
     with Station(folder / "study", calls={"hold_seconds": 10}) as station, chromium() as browser:
         voice = Voice("pc_diphone", "it", station.study.voices, station.folder)
         first, second = map(g711.encode, voice.speak([FIRST, SECOND]))
@@ -42,10 +42,15 @@ def photograph(folder: Path, picture: Path) -> None:
         call.wait_until_prompted("which-dates")
         say(page, call, second, 2)
         page.mouse.move(0, 0)
-        page.screenshot(path=picture)
+        page.screenshot(path=out / "console.png")
         call.hang_up()
+        station.stored(call.id)
+        page.goto(f"{station.study.console.url}/#/desk/{call.id}/2")
+        expect(page.locator('[part~="word"]').first).to_be_visible()
+        page.wait_for_timeout(1500)  # for the spectrogram, and the playhead to move
+        page.screenshot(path=out / "desk.png")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        photograph(Path(scratch), Path(sys.argv[1]) if sys.argv[1:] else PICTURE)
+        photograph(Path(scratch), Path(sys.argv[1]) if sys.argv[1:] else DOCS)

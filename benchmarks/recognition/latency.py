@@ -29,7 +29,7 @@ _LINGER_SECONDS = 1.5  # so that the second result is made, and counted
 def _one_call(station: Station, page: Page, ulaw: bytes) -> tuple[float, int]:
     """The wait, and how often the turn was split."""
     call = station.dial(TimedCall(station.study.sip.port))
-    page.get_by_role("button", name="Take call").click()
+    page.get_by_role("button", name="Ringing").click()
     call.wait_for("handled")
     call.consent()
     call.wait_until_prompted("request")
@@ -68,7 +68,12 @@ def measure(half: str, count: int) -> str:
     peer_cpu = np.mean([outcome.peer_cpu for outcome in side_by_side(utterances)])
     waits, splits = zip(*ours, strict=True)
     their_splits = sum(turn.splits for turn in theirs)
-    median, slow = np.percentile(waits, (50, 95)) / np.percentile(transcribed, (50, 95))
+    both, alone = (
+        " and ".join(
+            f"{share:.2f}" for share in np.percentile(waits, (50, 95)) / np.percentile(peers, (50, 95))
+        )
+        for peers in (translated, transcribed)
+    )
     rows = [
         ["peer, transcript only", *spread(transcribed), their_splits],
         ["peer, transcript and English", *spread(translated), their_splits],
@@ -84,7 +89,7 @@ so it includes the closing pause of {PAUSE} s. The peer takes each turn between 
 
 {table(["system", "median s", "95th percentile s", "split turns"], rows)}
 
-wozline takes {median:.2f} and {slow:.2f} of the peer's time for the transcript alone.
+wozline takes {both} of the peer's times, and {alone} of those for its transcript alone.
 Its server spent {cpu:.2f} CPU s a call on everything: partials, discarded work, two translations, meanings,
 n-best lists, word times and idling. The one-thread peer spends {peer_cpu:.2f} s on the transcript alone,
 {peer_cpu / cpu:.1f} times as much.
