@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -55,6 +56,17 @@ def test_folder_of_transformers_weights_is_converted(cache, tmp_path):
     (tmp_path / "mine").mkdir()
     for name in ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"):
         (tmp_path / "mine" / name).symlink_to(hub_file(TINY, name))
+    assert understands_english("mine", tmp_path)
+
+
+def test_model_that_names_no_heads_of_its_own_for_word_times_still_works(cache, tmp_path):
+    (tmp_path / "mine").mkdir()
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / "mine" / name).symlink_to(hub_file(TINY, name))
+    generation = json.loads(hub_file(TINY, "generation_config.json").read_bytes())
+    (tmp_path / "mine/generation_config.json").write_text(
+        json.dumps(generation | {"alignment_heads": [[31, 0]]})
+    )
     assert understands_english("mine", tmp_path)
 
 

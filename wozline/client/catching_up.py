@@ -14,7 +14,7 @@ from wozline.protocol.hypothesis import Hypothesis, Translation
 from wozline.protocol.stub import ServerUnavailable
 
 _IDLE_SECONDS = 1
-_AT_ONCE = 4  # The server interrupts them for live turns, so they may take all of its threads.
+_AT_ONCE = 4  # The server interrupts them for live turns, so they may keep its threads busy.
 
 log = logging.getLogger(__name__)
 

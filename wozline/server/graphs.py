@@ -161,5 +161,6 @@ def _text_graph(decoder: Any, alignment_heads: list[tuple[int, int]]) -> _Graph:
         x = op("Add", x, linear(graph.attend(scores, values, log_counts), audio.linear[2]))
         x = graph.feed_forward(x, layer.ffn)
     graph.output(graph.product(norm(op("Gather", x, wanted), decoder.layer_norm), table))
-    graph.output(op("Concat", *aligned, axis=0))
+    # A distilled model may still name heads of layers that it has dropped.
+    graph.output(op("Concat", *aligned or [scores], axis=0))
     return graph

@@ -22,9 +22,7 @@ Task = Literal["transcribe", "translate"]
 class TokenWord(NamedTuple):
     text: str
     start: int  # the place of its first token
-    spoken: list[
-        int
-    ]  # those of its tokens, punctuation aside: doubt about a comma is no doubt about the word
+    spoken: list[int]  # the places of its tokens but punctuation, since doubt about a comma does not count
 
 
 class Whisper:

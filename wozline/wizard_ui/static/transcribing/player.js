@@ -66,7 +66,7 @@ export class Player {
     };
   }
 
-  /** `span` may have timed `words`, and `others` are the track's other turns. With `onMove`, it can be dragged. */
+  /** `span` may have timed `words`. `others` are the track's other turns. `onMove` lets its ends be dragged. */
   mark(span, others, onMove) {
     [this.#span, this.#onMove] = [span, onMove];
     const add = ({ start, end }, options) => {
