@@ -9,13 +9,13 @@ import pytest
 import soundfile
 
 from tests.rig.caller import PCMA, PCMU
+from tests.rig.ports import free_port
 from tests.rig.speech import CONFERENCE, PASSWORD, one_zero, silence, spoken
 from tests.rig.station import Station, edit_toml, until
 from tests.rig.switchboard import audible
 from wozline.audio import g711
 from wozline.audio.g711 import RATE
 from wozline.audio.keypad import tone
-from wozline.config.address import free_port
 from wozline.prompts.catalogue import load_catalogue
 
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from wozline.config.address import free_port
+from tests.rig.ports import free_port
 from wozline.errors import WozlineError
 from wozline.protocol.framing import Connection
 from wozline.protocol.hypothesis import Hypothesis

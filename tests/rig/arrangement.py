@@ -14,8 +14,8 @@ from pathlib import Path
 
 import yaml
 
+from tests.rig.ports import free_port
 from tests.rig.station import Station
-from wozline.config.address import free_port
 from wozline.config.database import DATABASE_URL
 
 ROOT = Path(__file__).parents[2]

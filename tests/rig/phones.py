@@ -8,10 +8,10 @@ from pathlib import Path
 
 import soundfile
 
+from tests.rig.ports import free_port
 from tests.rig.speech import silence
 from tests.rig.station import until
 from wozline.audio import g711
-from wozline.config.address import free_port
 
 
 def sipp(folder, port, ulaw, *options, calls=1):

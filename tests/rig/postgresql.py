@@ -13,8 +13,8 @@ import pg8000.native
 import psutil
 from sqlalchemy import make_url
 
+from tests.rig.ports import free_port
 from tests.rig.station import certify, until
-from wozline.config.address import free_port
 from wozline.corpus.databases.postgresql import Postgresql
 from wozline.corpus.tables.base import Base
 

@@ -13,8 +13,8 @@ import psutil
 import tomlkit
 
 from tests.rig.caller import Caller
+from tests.rig.ports import free_port
 from wozline.audio.files import HEADER_SIZE
-from wozline.config.address import free_port
 from wozline.config.study import load_study
 from wozline.corpus.files import CallFiles
 from wozline.corpus.listing import list_calls

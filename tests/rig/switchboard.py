@@ -13,11 +13,11 @@ import pytest
 
 from tests.rig.caller import Caller
 from tests.rig.carriers import AUTH_TOKEN, EVERY_LINE, Asterisk, Browser, Twilio
+from tests.rig.ports import free_port
 from tests.rig.speech import one_zero
 from tests.rig.station import Station, until
 from wozline.audio.g711 import SILENCE
 from wozline.client.lines.choice import chosen_lines
-from wozline.config.address import free_port
 
 NEEDS_PJSUA2 = pytest.mark.skipif(
     not importlib.util.find_spec("pjsua2"),

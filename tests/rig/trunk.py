@@ -6,9 +6,9 @@ import subprocess
 import threading
 
 from tests.rig.caller import Caller
+from tests.rig.ports import free_port
 from tests.rig.station import until
 from tests.rig.switchboard import PASSWORD
-from wozline.config.address import free_port
 
 HOST = "127.0.0.3"
 MODULES = (

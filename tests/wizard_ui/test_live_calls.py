@@ -81,7 +81,7 @@ def handovers(call):
 
 
 def test_a_whole_call_by_keyboard_alone(running, anna, call):
-    assert "ringing" in anna.title()
+    expect(anna).to_have_title(re.compile("ringing"))
     answer(anna, call)
     anna.evaluate(
         """new MutationObserver(() => {

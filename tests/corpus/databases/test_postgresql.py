@@ -8,10 +8,10 @@ from sqlalchemy.exc import OperationalError
 
 from tests.rig.collection import empty_corpus
 from tests.rig.learning import add_pair, add_turn, heard
+from tests.rig.ports import free_port
 from tests.rig.postgresql import PASSWORD
 from tests.rig.speakers import add_call, enrol, listed
 from tests.rig.station import wozline
-from wozline.config.address import free_port
 from wozline.config.database import DATABASE_PASSWORD, DATABASE_URL, database_url
 from wozline.corpus.databases import connecting
 from wozline.corpus.listing import list_calls
