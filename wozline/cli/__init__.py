@@ -64,5 +64,3 @@ def main() -> None:
         if not isinstance(error, OperationalError):
             raise
         sys.exit(f"wozline: The database is away, locked or full: {error.orig}")
-    finally:
-        gc.freeze()  # or the interpreter would go through them all once more on its way out

@@ -20,7 +20,7 @@ W = TypeVar("W", bound=Written)
 
 
 class Text(NamedTuple):
-    """What readers of a whole corpus need of a revision, at a fifth of the cost."""
+    """What readers of a whole corpus need of a revision, without the cost of a mapped row."""
 
     language: str
     layer: str
