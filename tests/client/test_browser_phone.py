@@ -74,8 +74,8 @@ def test_a_mobile_calls_a_wizard_with_both_on_https(station):
         (folder,) = station.study.data.glob("calls/*")
         files = CallFiles(station.study.data, folder.name)
         consent = until(lambda: [entry.at for entry in files.entries() if entry.kind == "consented"])[0]
-        assert not serious_findings(phone)
         until(lambda: len(files.span("caller", consent, consent + 7)) == 7 * g711.RATE)
+        assert not serious_findings(phone)
         assert phone.evaluate("played") > 0.5
         wizard.keyboard.press("Shift+Backspace")
         expect(phone.get_by_role("status")).to_have_text("Chiamata terminata")
@@ -83,6 +83,24 @@ def test_a_mobile_calls_a_wizard_with_both_on_https(station):
     stored = station.stored()
     assert (stored["line"], stored["ending"]) == ("browser", "wizard") and stored["turns"]
     assert likeness(files.span("caller", consent, consent + 7), spoken(CONFERENCE[0])[: 2 * g711.RATE]) > 0.7
+
+
+def test_speech_that_the_network_holds_back_is_recorded_whole(line):
+    speech, second = spoken(CONFERENCE[0])[: 2 * g711.RATE], g711.RATE
+    known = set(line.study.data.glob("calls/*"))
+    with answered(line) as call:
+        (folder,) = set(line.study.data.glob("calls/*")) - known
+        files, started = CallFiles(line.study.data, folder.name), time.monotonic()
+        call.send("1")
+        lead_in = g711.SILENCE * 3 * second
+        audio = lead_in + speech + g711.SILENCE * second
+        stall = range(len(lead_in) + second // 2, len(lead_in) + second * 3 // 2)
+        for at in range(0, len(audio), 160):
+            due = stall.stop if at in stall else at
+            time.sleep(max(0, started + due / g711.RATE - time.monotonic()))
+            call.send(audio[at : at + 160])
+    until(lambda: files.entries()[-1].kind == "closed")
+    assert speech in files.span("caller", 0, 60)
 
 
 def test_a_call_past_the_limit_is_told_that_the_line_is_busy(line):

@@ -5,8 +5,6 @@ from wozline.audio.g711 import RATE, SILENCE
 
 _SLACK = RATE * 50 // 1000  # packets and reads each come in steps of 20 ms
 _STALL = RATE * 120 // 1000
-_BURST = RATE * 60 // 1000  # how long after a stall its late packets may still pour in
-_LATE = RATE * 300 // 1000  # audio that is later than this is taken for lost
 _ADRIFT = RATE * 160 // 1000
 _QUIET = 10 ** (-45 / 10)
 
@@ -14,10 +12,12 @@ _QUIET = 10 ** (-45 / 10)
 class Aligner:
     """Adds silence for audio that never came, and never drops or changes audio that did.
 
-    All lengths and times are in samples.
+    Audio that is later than `patience` is taken for lost. All lengths and times are in samples.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, patience: int) -> None:
+        self._patience = patience
+        self._burst = patience // 5  # how long after a stall its late packets may still pour in
         self.placed = 0
         self.missing = 0
         self.lead = 0  # how far a fast sender has pushed the clock ahead of real time
@@ -31,7 +31,7 @@ class Aligner:
         """What to append to the track, given what has arrived by now."""
         if ulaw:
             if self._stalled:
-                self._stalled, self._burst_ends = False, elapsed + _BURST
+                self._stalled, self._burst_ends = False, elapsed + self._burst
             self._held += ulaw
             self._last_arrival = elapsed
         elif elapsed - self._last_arrival >= _STALL:
@@ -42,14 +42,14 @@ class Aligner:
             self._on_time, self._burst_ends = elapsed, None
             return self._release(0)
         if not self._held:
-            return self._release(behind - _LATE)
+            return self._release(behind - self._patience)
         if self._burst_ends is not None:
             if elapsed < self._burst_ends:
                 return b""
             self._on_time, self._burst_ends = elapsed, None
             return self._release(behind - (elapsed - self._last_arrival))
         # Single lost packets add up. Their time is given back in a pause, so that no word is torn.
-        if elapsed - self._on_time > _LATE and (
+        if elapsed - self._on_time > self._patience and (
             behind > _ADRIFT or g711.power(g711.decode(self._held)) < _QUIET
         ):
             self._on_time = elapsed

@@ -30,7 +30,7 @@ class Media:
         self._connection = connection
         self._recording = recording
         self._started = time.monotonic()
-        self._aligner = Aligner()
+        self._aligner = Aligner(round(connection.patience * RATE))
         self._keypad = Keypad()
         self._endpointer = Endpointer(settings.pause_seconds, settings.max_turn_seconds)
         self._player = Player(connection)

@@ -31,6 +31,7 @@ _MAX_TOKEN = 128
 
 class BrowserConnection(StreamedConnection):
     line = "browser"
+    patience = 2.0  # The page never pauses, so what a mobile network holds back is still to come.
 
     def __init__(self, socket: Socket, token: str | None) -> None:
         super().__init__()

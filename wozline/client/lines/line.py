@@ -14,6 +14,7 @@ class Connection(ABC):
     line: str  # stored with the call
     synthetic = False  # the caller has said that it is a program
     tag: str | None = None  # by which a synthetic caller finds its call in the corpus
+    patience = 0.3  # seconds that audio may be late before its place is filled with silence
     held = False  # the far end has put the call on hold, so no audio passes either way
     token: str | None = None  # of the personal link that the caller came by, which stands for their code
 
