@@ -101,8 +101,8 @@ class PjsuaConnection(Connection):
 
     @property
     def over(self) -> bool:
-        """The stack has let go of the call."""
-        return self._call is None
+        """It holds nothing of the stack's. A port that outlived the stack would abort the process."""
+        return self._call is None and self._port is None
 
     async def answer(self) -> None:
         try:
