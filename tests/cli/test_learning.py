@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -40,6 +42,20 @@ def test_translate_names_a_bad_line_and_keeps_the_others_in_place(model):
     done = CliRunner().invoke(app, ["translate", "--model", str(model)], input=b"\xe8\nAvete un taxi?\n")
     assert (done.exit_code, done.stdout) == (1, "\nDo you have a taxi?\n")
     assert "line 1, this is not UTF-8" in done.stderr
+
+
+def test_translate_keeps_the_order_of_more_lines_than_it_reads_at_once(model):
+    text = "Avete un taxi?\nVorrei un taxi.\n".replace(" ", " " * 200) * 100
+    assert (
+        run("translate", "--model", model, text=text) == "Do you have a taxi?\nI would like a taxi.\n" * 100
+    )
+
+
+def test_translate_answers_a_program_that_waits_for_each_line(model):
+    command = [sys.executable, "-m", "wozline", "translate", "--model", model]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        print("Avete un taxi?", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "Do you have a taxi?\n"
 
 
 def test_translate_refuses_a_model_of_another_pair(model):

@@ -28,7 +28,7 @@ def translate(
 ) -> None:
     """Translate standard input, a line for each line."""
     from wozline.protocol.hypothesis import Transcript
-    from wozline.translation.evaluation import folder_engine
+    from wozline.translation.evaluation import THREADS, folder_engine
 
     languages = _languages(source, target)
     if model and study:
@@ -44,7 +44,7 @@ def translate(
             return translations[0].text
         raise WozlineError("no engine translated it.")
 
-    filter_lines(translated)
+    filter_lines(translated, 1 if study else THREADS)
 
 
 @app.command()

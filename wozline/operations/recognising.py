@@ -1,7 +1,6 @@
 """Recognising a whole corpus again, usually with a larger model."""
 
 import asyncio
-import os
 import secrets
 from collections.abc import Callable
 
@@ -14,6 +13,7 @@ from wozline.corpus.memory import with_memory
 from wozline.corpus.store import Corpus
 from wozline.corpus.tables.calls import Call, Turn
 from wozline.errors import WozlineError
+from wozline.machine import CORES
 from wozline.protocol.stub import ServerStub, ServerUnavailable
 from wozline.server.service import serving
 
@@ -48,7 +48,7 @@ async def recognise_corpus(study: Study, on_progress: Callable[[int, int], None]
 
     secret = secrets.token_hex()
     async with serving(study, LOOPBACK, 0, secret) as port:
-        workers = study.recognition.threads or os.cpu_count() or 1
+        workers = study.recognition.threads or CORES
         await asyncio.gather(*(work(ServerStub(LOOPBACK, port, secret)) for _ in range(workers)))
     return refused
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from wozline.errors import WozlineError
+from wozline.machine import CORES
 
-AT_ONCE = min(2, os.cpu_count() or 1)
+AT_ONCE = min(2, CORES)
 POLL_SECONDS = 0.5
 
 log = logging.getLogger(__name__)

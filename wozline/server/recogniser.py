@@ -1,7 +1,6 @@
 """Recognises one piece of speech, on a short window and with guards against its failures."""
 
 import math
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.recognition import RecognitionSettings
 from wozline.errors import WozlineError
+from wozline.machine import CORES
 from wozline.server.models import whisper_folder
 from wozline.server.network import Decoder, Step
 from wozline.server.padding import FULL_WINDOW, Encoded
@@ -74,7 +74,7 @@ class Recogniser:
 
     def __init__(self, settings: RecognitionSettings, language: str, base: Path):
         self.name = settings.model
-        self.workers = settings.threads or _cores()
+        self.workers = settings.threads or CORES
         self.whisper = Whisper(whisper_folder(settings.model, base), settings.device, self.workers)
         self.whisper.check_language(language)
         words = ", ".join(settings.vocabulary)
@@ -180,7 +180,3 @@ class Recogniser:
 def _limit(samples: int) -> int:
     """A text of this many tokens is most likely a loop."""
     return 10 + round(8 * samples / RATE)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

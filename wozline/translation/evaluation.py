@@ -1,10 +1,12 @@
 """The engines of a language pair outside a call, and their scores."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from wozline.config.translation import LEARNED
 from wozline.errors import WozlineError
+from wozline.machine import CORES
 from wozline.protocol.hypothesis import Transcript, Translation
 from wozline.translation import first_use, learned
 from wozline.translation.bitext import Pair
@@ -13,6 +15,8 @@ from wozline.translation.grammar import STARTER_GRAMMAR
 from wozline.translation.material import GrammarFolder, Languages, Material
 from wozline.translation.scores import Estimate, score
 from wozline.translation.translator import Translator
+
+THREADS = min(CORES, 3)  # A third of a learned translation is Python, which runs on one at a time.
 
 
 def folder_engine(folder: Path | None, languages: Languages) -> Translator:
@@ -46,7 +50,10 @@ def opinions(engines: Mapping[str, Translator], text: str) -> list[list[Translat
 
 def evaluate(engines: Mapping[str, Translator], pairs: Sequence[Pair]) -> dict[str, dict[str, Estimate]]:
     """The scores of each engine and, where there are several, of their consensus."""
-    said = [opinions(engines, source) for source, _ in pairs]
+    # An outside engine's time limit must not run while it waits behind another sentence.
+    own = all(isinstance(engine, learned.LearnedTranslator) for engine in engines.values())
+    with ThreadPoolExecutor(THREADS if own else 1) as pool:
+        said = list(pool.map(lambda pair: opinions(engines, pair[0]), pairs))
     outputs: dict[str, Sequence[Sequence[Translation]]] = dict(
         zip(engines, zip(*said, strict=True), strict=True)
     )
