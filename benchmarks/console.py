@@ -26,6 +26,12 @@ BEEP = g711.encode((12000 * np.sin(np.arange(480) * 0.7)).astype(np.int16))
 
 class TimedCall(StationCall):
     spoke_at = None
+    began_at = None  # when the station's first packet came
+
+    @property
+    def queued(self):
+        """Milliseconds by which the station's packets have fallen behind their first one's clock."""
+        return 1000 * (self.packets[-1][0] + PACKET_SECONDS - self.began_at - len(self.heard) / g711.RATE)
 
     def _next_audio(self, tick):
         ulaw = super()._next_audio(tick)
@@ -52,13 +58,16 @@ def one_round(page, call, speech):
 
 
 def measure(name, page, call, speech):
-    keys, voices = zip(*(one_round(page, call, speech) for _ in range(ROUNDS)), strict=True)
+    keys, voices, queued = zip(
+        *((*one_round(page, call, speech), call.queued) for _ in range(ROUNDS)), strict=True
+    )
     figures = [
         f"{np.percentile(delays, share, method='higher'):.0f}"
         for delays in (keys, voices)
         for share in (50, 95)
     ]
-    row = [name, len(call.entries("turn-ended")), *figures, f"{os.getloadavg()[0]:.1f}"]
+    turns = len(call.entries("turn-ended"))
+    row = [name, turns, *figures, round(np.median(queued)), f"{os.getloadavg()[0]:.1f}"]
     print(row, file=sys.stderr, flush=True)
     return row
 
@@ -66,6 +75,7 @@ def measure(name, page, call, speech):
 def run(station, page, minutes):
     speech = spoken("auth-thankyou")
     call = station.dial(TimedCall(station.study.sip.port))
+    call.began_at = until(lambda: call.packets)[0][0]
     page.get_by_role("button", name="Take call").click()
     call.wait_for("handled")
     call.consent()
@@ -108,7 +118,7 @@ def main():
         page = Tabs(browser).sign_in(station.study, "wizard")
         page.evaluate(Path(__file__).with_name("console_probe.js").read_text("utf-8") + "null")
         rows = run(station, page, minutes)
-    header = ["When", "Turns so far", "Key, median", "Key, 95 %", "Voice, median", "Voice, 95 %", "Load"]
+    header = ["When", "Turns", "Key, median", "Key, 95 %", "Voice, median", "Voice, 95 %", "Queue", "Load"]
     publish(
         "console",
         "## The console's delays\n\n"
@@ -117,6 +127,8 @@ def main():
         "packet (target: median 60, 95 % within 100). *Voice* runs from a sound's start, 20 ms before its "
         "packet is sent, to the time at which Chromium says that it leaves its audio output (target: 250); "
         "a real sound card adds its own delay. The other calls talk to the automaton. No recogniser runs. "
+        "*Queue* is the part of *Key* that is "
+        "[the SIP stack's cushion](architecture.md#why-baresip-and-not-pjsua2). "
         f"*Load* is the machine's load average, from all programs.\n\n{table(header, rows)}",
     )
 
