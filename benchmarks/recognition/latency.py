@@ -41,16 +41,17 @@ def _one_call(station: Station, page: Page, ulaw: bytes) -> tuple[float, int]:
     return shown - call.spoke_at - speech.last_sound(ulaw) / RATE, len(call.entries("turn-ended")) - 1
 
 
-def _peer_seconds(peer: Peer, turn: Endpointed, task: str) -> float:
-    start = time.monotonic()
+def _peer_seconds(peer: Peer, turn: Endpointed, task: str) -> tuple[float, float]:
+    """Of the clock, and of CPU time."""
+    start, cpu = time.monotonic(), time.process_time()
     peer.text(turn.ulaw, "it", task)
-    return time.monotonic() - start
+    return time.monotonic() - start, time.process_time() - cpu
 
 
 def measure(half: str, count: int) -> str:
     utterances, peer = speech.live_turns(half, count), Peer(threads=2)
     theirs = [Endpointed.of(each, PEER_PAUSE) for each in utterances]
-    ours, transcribed, translated = [], [], []
+    ours, transcribed, translated, peer_cpus = [], [], [], []
     with (
         tempfile.TemporaryDirectory() as folder,
         Station(Path(folder, "study")) as station,
@@ -62,10 +63,15 @@ def measure(half: str, count: int) -> str:
         cpu = cpu_of(server)
         for utterance, turn in zip(utterances, theirs, strict=True):
             ours.append(_one_call(station, page, utterance.ulaw))
-            transcribed.append(turn.pause + _peer_seconds(peer, turn, "transcribe"))
-            translated.append(transcribed[-1] + _peer_seconds(peer, turn, "translate"))
+            seconds, spent = _peer_seconds(peer, turn, "transcribe")
+            peer_cpus.append(spent)
+            transcribed.append(turn.pause + seconds)
+            translated.append(transcribed[-1] + _peer_seconds(peer, turn, "translate")[0])
         cpu = (cpu_of(server) - cpu) / len(ours)
-    peer_cpu = np.mean([outcome.peer_cpu for outcome in side_by_side(utterances)])
+    peer_cpu, thrifty = (
+        np.mean(peer_cpus),
+        np.mean([outcome.peer_cpu for outcome in side_by_side(utterances)]),
+    )
     waits, splits = zip(*ours, strict=True)
     their_splits = sum(turn.splits for turn in theirs)
     both, alone = (
@@ -91,6 +97,6 @@ so it includes the closing pause of {PAUSE} s. The peer takes each turn between 
 
 wozline takes {both} of the peer's times, and {alone} of those for its transcript alone.
 Its server spent {cpu:.2f} CPU s a call on everything: partials, discarded work, two translations, meanings,
-n-best lists, word times and idling. The one-thread peer spends {peer_cpu:.2f} s on the transcript alone,
-{peer_cpu / cpu:.1f} times as much.
+n-best lists, word times and idling. On the transcript alone the peer spends {peer_cpu:.2f} s with the same
+two threads, {peer_cpu / cpu:.1f} times as much, and {thrifty:.2f} s with one, {thrifty / cpu:.1f} times.
 """

@@ -9,6 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import jiwer
@@ -17,6 +18,7 @@ import numpy as np
 from wozline.audio import g711
 from wozline.audio.files import read_audio
 from wozline.audio.g711 import RATE
+from wozline.translation.grammar import STARTER_GRAMMAR, Generator, load_grammar
 
 SOUNDS = Path("/usr/share/asterisk/sounds")
 DIGITS = {
@@ -114,6 +116,15 @@ def requests(half: str, count: int) -> list[Utterance]:
             if 3 <= utterance.seconds <= 5:
                 found.append(utterance)
     return found
+
+
+def holding(entries: Sequence[str], half: str, each: int) -> list[Utterance]:
+    """Short sentences of the hotel's grammar that hold the entries, in Festival's synthetic voice."""
+    generator = Generator(load_grammar(STARTER_GRAMMAR), "it", "en", seed=1)
+    texts = dict.fromkeys(generator.pair()[0] for _ in range(20_000))
+    short = [text for text in texts if 25 <= len(text) <= 70 and _in_half(text, half)]
+    found = (islice((text for text in short if entry.lower() in text.lower()), each) for entry in entries)
+    return [Utterance(text, "it", text, _festival(text)) for text in dict.fromkeys(chain(*found))]
 
 
 def live_turns(half: str, count: int) -> list[Utterance]:

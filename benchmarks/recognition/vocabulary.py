@@ -20,6 +20,7 @@ def measure(half: str, files: int) -> str:
     prompted = set(words(" ".join(vocabulary), "it"))
     short = speech.readers("it", half, 0.5, 2)[:files]
     sets = {
+        "Sentences with an entry, synthetic": speech.holding(vocabulary, half, files // 8),
         "Hotel requests, synthetic, 10 dB noise": [each.noisy() for each in speech.requests(half, files)],
         "Other subjects, 10 dB noise": [each.noisy() for each in speech.readers("it", half, 2, 8)[:files]],
         "A word or two, 0 dB noise": [each.noisy(0) for each in short],

@@ -1,6 +1,7 @@
 import os
 import shutil
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ import pytest
 from tests.rig.speech import PASSWORD, spoken
 from wozline.audio import g711
 from wozline.config.recognition import DEFAULT_MODEL
-from wozline.server.graph_network import GraphDecoder
+from wozline.server import graph_decoder
+from wozline.server.graph_decoder import GraphDecoder
 from wozline.server.models import whisper_folder
 from wozline.server.plain_network import PlainDecoder
 from wozline.server.whisper import Whisper
@@ -79,6 +81,32 @@ def test_draft_never_changes_the_result(recogniser, heard, draft):
     decoder = recogniser.whisper.decoder(heard.encoded)
     steps = decoder.decode(heard.prompt, 40, draft=recogniser.whisper.tokenise(draft))
     assert tokens(steps) == tokens(heard.reading.steps)
+
+
+def test_texts_that_share_their_passes_come_out_as_they_do_alone(recogniser, monkeypatch):
+    whisper, passes = recogniser.whisper, []
+    run = graph_decoder.run
+    monkeypatch.setattr(graph_decoder, "run", lambda *given: passes.append(1) or run(*given))
+    italian, english = (whisper.prompt("it", task) for task in ("transcribe", "translate"))
+    prompted = whisper.prompt("it", "transcribe", whisper.tokenise(" Hotel Aurora."))
+    texts = [
+        (prompted, 40, (), whisper.tokenise(" Prego digitare la vecchia password")),
+        (english, 40),
+        (italian, 40, whisper.tokenise(" Grazie")),
+        (italian, 1),
+    ]
+    encoded = whisper.encode(g711.decode(spoken(PASSWORD[0])), 6)
+    alone = [whisper.decoder(replace(encoded)).decode(*text) for text in texts]
+    passes_alone, decoder = len(passes), whisper.decoder(encoded)
+    for text in texts:
+        decoder.expect(*text)
+    for text, expected in zip(texts, alone, strict=True):
+        steps = decoder.decode(*text)
+        assert tokens(steps) == tokens(expected)
+        assert [step.probability for step in steps] == pytest.approx(
+            [s.probability for s in expected], abs=0.1
+        )
+    assert len(passes) - passes_alone < passes_alone / 2
 
 
 def test_limit_cuts_the_text_off_even_inside_a_draft(recogniser, heard):

@@ -37,6 +37,12 @@ class Decoder(Protocol):
         """
         ...
 
+    def expect(
+        self, prompt: list[int], limit: int, forced: Sequence[int] = (), draft: Sequence[int] = ()
+    ) -> None:
+        """Says that this will be decoded, so that it may be worked on along with what is decoded before."""
+        ...
+
     def align(self, prompt: list[int], tokens: list[int], frames: int) -> list[int]:
         """At which of the first `frames` each token starts, and the last one ends."""
         ...

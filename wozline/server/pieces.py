@@ -59,6 +59,11 @@ class Pieces:
     def speaking(self) -> bool:
         return self._start is not None and self._quiet < PAUSE
 
+    @property
+    def hushed(self) -> bool:
+        """The latest frame had no speech, so a pause may be beginning."""
+        return self._quiet > 0
+
     def samples(self, span: Span) -> Samples:
         return g711.decode(bytes(self._ulaw[span.start : span.end]))
 

@@ -49,6 +49,11 @@ class PlainDecoder:
         rows = result.logits[0][len(forced) : limit]
         return [Step.choose(np.array(row.to_device(ctranslate2.Device.cpu)).ravel()) for row in rows]
 
+    def expect(
+        self, prompt: list[int], limit: int, forced: Sequence[int] = (), draft: Sequence[int] = ()
+    ) -> None:
+        """CTranslate2 takes one text at a time."""
+
     def align(self, prompt: list[int], tokens: list[int], frames: int) -> list[int]:
         # It adds the prompt's last token itself, and counts frames of features, two to each of ours.
         (result,) = self._model.align(self._encoded, prompt[:-1], [tokens], 2 * frames)

@@ -86,12 +86,20 @@ class Recogniser:
             )
 
     def hear(
-        self, samples: Samples, language: str, before: Sequence[int] = (), draft: Sequence[int] = ()
+        self,
+        samples: Samples,
+        language: str,
+        before: Sequence[int] = (),
+        draft: Sequence[int] = (),
+        english: bool = False,
     ) -> Heard:
-        """`before` is the text of the turn so far, and `draft` an earlier guess at this piece."""
+        """`before` is the text of the turn so far, and `draft` an earlier guess at this piece.
+
+        With `english`, the translation is begun in the same passes, in case it is asked for.
+        """
         context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
         window, limit = window_for(samples), _limit(len(samples))
-        heard = self._attempt(samples, language, window, limit, context, draft)
+        heard = self._attempt(samples, language, window, limit, context, draft, english)
         # Repeats are never cut, since people say "3 3 3 3", but a short window miscounts them.
         if not heard.reading.finished or _THRICE.search(self.whisper.text(heard.reading.tokens)):
             limit = min(MAX_TEXT_TOKENS, 4 * limit)  # Some scripts need this many.
@@ -121,11 +129,13 @@ class Recogniser:
         if not close:
             return []
         decoder = self.whisper.decoder(heard.encoded)
+        starts = {index: [*tokens[:index], steps[index].rival] for index in close[:ALTERNATIVES]}
+        for start in starts.values():
+            decoder.expect(heard.prompt, heard.limit, start, tokens)
         readings = []
-        # From the last to the first, so that each finds its beginning already computed.
-        for index in sorted(close[:ALTERNATIVES], reverse=True):
+        for index, start in starts.items():
             token, probability, rival, rival_probability = steps[index]
-            rest = decoder.decode(heard.prompt, heard.limit, [*tokens[:index], rival], tokens)
+            rest = decoder.decode(heard.prompt, heard.limit, start)
             swapped = Step(rival, rival_probability, token, probability)
             readings.append(self._reading([*steps[:index], swapped, *rest]))
         return [reading for reading in readings if reading.finished]
@@ -138,9 +148,12 @@ class Recogniser:
         limit: int,
         context: Sequence[int],
         draft: Sequence[int],
+        english: bool = False,
     ) -> Heard:
         encoded = self.whisper.encode(samples, window)
         decoder = self.whisper.decoder(encoded)
+        if english:
+            decoder.expect(self.whisper.prompt(language, "translate"), limit)
         bare = self.whisper.prompt(language, "transcribe")
         if context:
             prompt = self.whisper.prompt(language, "transcribe", context)
@@ -154,8 +167,9 @@ class Recogniser:
         self, decoder: Decoder, bare: list[int], prompt: list[int], limit: int, draft: Sequence[int]
     ) -> Reading:
         """Whisper skips opening words that are in its prompt too, so the first is checked without it."""
-        (opening,) = decoder.decode(bare, 1)
+        decoder.expect(bare, 1)
         reading = self._reading(decoder.decode(prompt, limit, draft=draft))
+        (opening,) = decoder.decode(bare, 1)
         if any(self._alike(reading.steps[0].token, token) for token in (opening.token, opening.rival)):
             return reading
         return self._reading([opening, *decoder.decode(prompt, limit, [opening.token], reading.tokens)])

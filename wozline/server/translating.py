@@ -45,6 +45,9 @@ class Translating:
         wanted = len(transcripts) > 1 and language == self._material.study.language
         return rescorer.rescore(transcripts) if rescorer and wanted else tuple(transcripts)
 
+    def may_ask_whisper(self, source: str, targets: Sequence[str]) -> bool:
+        return any(WHISPER in self._material.routes.get((source, target), ()) for target in targets)
+
     def speech(
         self,
         transcripts: Sequence[Transcript],

@@ -141,7 +141,7 @@ class Turn:
             backlog = self._request.priority == "backlog"
             conclude = functools.partial(self._conclude, spans, backlog, self._request.word_times)
             return _Job(spans, conclude) if spans != self._concluded else None
-        if partials and (piece := self._pieces.open):
+        if partials and not self._pieces.hushed and (piece := self._pieces.open):
             guessed = max(piece.start, self._draft[0].end)
             if piece.end - guessed >= max(PARTIAL_EVERY, (guessed - piece.start) * 2 / 3):
                 return _Job([*spans, piece], functools.partial(self._glimpse, piece))
@@ -167,7 +167,9 @@ class Turn:
     def _hear(self, span: Span, earlier: list[Span]) -> None:
         before = self._heard[earlier[-1]].reading.tokens if earlier else []
         samples = self._pieces.samples(span)
-        heard = self._recogniser.hear(samples, self._request.language, before, self._draft_of(span))
+        language, targets = self._request.language, self._request.translate_to
+        english = self._translating is not None and self._translating.may_ask_whisper(language, targets)
+        heard = self._recogniser.hear(samples, language, before, self._draft_of(span), english)
         self._heard = {piece: self._heard[piece] for piece in earlier} | {span: heard}
         self._draft = span, heard.reading.tokens
 
