@@ -15,7 +15,7 @@ export const muted = signal(false);
 export const blocked = signal(loudspeaker.context.state !== "running");
 
 export function hear(ulaw) {
-  level.value = Math.round(50 * Math.max(loudness(ulaw), level.value - FALL)) / 50;
+  level.value = Math.max(loudness(ulaw), level.value - FALL);
   // Delay that a stall has built up is shed in the caller's pauses, and from their speech only past a limit.
   const late = loudspeaker.delay > (level.value < PAUSE ? USUAL_DELAY : MAX_DELAY);
   if (!late && !muted.value && !blocked.value) loudspeaker.play(ulaw);
