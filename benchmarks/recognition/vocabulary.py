@@ -47,10 +47,11 @@ def measure(half: str, files: int) -> str:
     ]
     return f"""## Recognition: the vocabulary prompt
 
-The hotel's {len(vocabulary)} entries, on Italian speech. The first row's sentences come from the hotel's grammar,
-and are not those on which the entries were chosen. An unsaid word is a word of the prompt that is in a
-transcript although the speaker did not say it. Noise and reversed speech are where Whisper leans
-on a prompt most. The guard on single words was added after the `report` half had shown one unsaid word; its
+The hotel's {len(vocabulary)} entries, on Italian speech. The first row's sentences come from the hotel's
+grammar, as did those on which the entries were chosen; two are in both sets. An unsaid word is a word of the
+prompt that is in a transcript although the speaker did not say it.
+Noise and reversed speech are where Whisper leans on a prompt most.
+The guard on single words was added after the `report` half had shown one unsaid word; its
 threshold is below every prompted word that was really said in the `tune` half.
 
 {table(header, list(columns.values()))}

@@ -2,6 +2,7 @@ import os
 import shutil
 import weakref
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,6 +39,13 @@ def test_encoder_graph_agrees_with_ctranslate2(recogniser, plain):
     samples = g711.decode(spoken(PASSWORD[0]))
     ours, theirs = (whisper.encode(samples, 6).frames for whisper in (recogniser.whisper, plain))
     assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.99
+
+
+def test_several_threads_encode_as_one_does():
+    whisper = Whisper(whisper_folder("openai/whisper-tiny", Path()), workers=2)
+    samples = g711.decode(spoken(PASSWORD[0]))
+    one, several = (whisper.encode(samples, 6, hurried).frames for hurried in (False, True))
+    assert np.corrcoef(one.ravel(), several.ravel())[0, 1] > 0.999
 
 
 def test_decoder_graphs_agree_with_ctranslate2(recogniser, plain, heard):

@@ -83,10 +83,10 @@ async def test_partial_under_way_gives_way_when_the_turn_ends(live, recogniser, 
 async def test_live_turn_interrupts_backlog_which_is_then_done_again(recogniser, workers, monkeypatch):
     encode, started, waiting, finished = recogniser.whisper.encode, threading.Event(), threading.Event(), []
 
-    def held_up(samples, window):
+    def held_up(samples, *rest):
         started.set()
         waiting.wait()
-        encoded = encode(samples, window)
+        encoded = encode(samples, *rest)
         finished.append(len(samples))
         return encoded
 

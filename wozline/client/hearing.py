@@ -18,6 +18,7 @@ from wozline.protocol import entries
 from wozline.protocol.hub import Partial
 from wozline.protocol.hypothesis import Hypothesis
 
+_LEAST_CHUNK = RATE * 40 // 1000  # The server wakes for each, and has nothing to do with one packet.
 _MEMORY_SECONDS = 1
 _LAST_HYPOTHESES_SECONDS = 10
 
@@ -31,8 +32,13 @@ class _Turn:
         self.ended = asyncio.Event()
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        chunk = b""
         while (ulaw := await self.audio.get()) is not None:
-            yield ulaw
+            if len(chunk := chunk + ulaw) >= _LEAST_CHUNK:
+                yield chunk
+                chunk = b""
+        if chunk:
+            yield chunk
 
 
 class Hearing:

@@ -13,7 +13,7 @@ from wozline.errors import WozlineError
 from wozline.machine import CORES
 
 AT_ONCE = min(2, CORES)
-POLL_SECONDS = 0.5
+POLL_SECONDS, IDLE_POLL_SECONDS = 0.5, 2
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class Watch:
         self._builders.stop()
 
     def _watch(self) -> None:
-        while not self._closing.wait(POLL_SECONDS):
+        while not self._closing.wait(POLL_SECONDS if self._builders.busy else IDLE_POLL_SECONDS):
             try:
                 self._builders.advance(self._take_up())
             except (WozlineError, OSError) as error:
@@ -74,6 +74,10 @@ class _Builders:
     def __init__(self) -> None:
         self._tried: set[Build] = set()
         self._running: list[subprocess.Popen[bytes]] = []
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
 
     def advance(self, missing: list[Build]) -> None:
         """Start what there is room for. A failed build is not repeated while its model stays missing."""

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -22,10 +23,8 @@ _FIRST_MULTILINGUAL_END = 50257  # English-only models have one token of text fe
 
 class GraphNetwork:
     def __init__(self, folder: Path, workers: int, end: int):
-        # Audio divides well between threads. A step of text is too short for it.
-        self._encoder = _session(folder / ENCODER_GRAPH, min(workers, _MOST_THREADS))
-        self._audio = _session(folder / AUDIO_GRAPH, min(workers, _MOST_THREADS))
-        self._text = _session(folder / TEXT_GRAPH, 1)
+        self._folder = folder
+        self._encoder, self._audio, self._text = (_session(folder / name) for name in GRAPHS)
         config = json.loads((folder / "config.json").read_bytes())
         self.bands: int = self._encoder.get_inputs()[0].shape[1]
         self.multilingual = end >= _FIRST_MULTILINGUAL_END
@@ -36,9 +35,10 @@ class GraphNetwork:
         self._decoders: WeakKeyDictionary[Encoded, GraphDecoder] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
-    def encode(self, features: Floats) -> Floats:
+    def encode(self, features: Floats, hurried: bool) -> Floats:
         positions = np.arange(features.shape[1] // 2, dtype=np.int64)
-        frames: Floats = run(self._encoder, {"features": features[None], "positions": positions})[0]
+        encoder = self._wide_encoder if hurried and self._workers > 1 else self._encoder
+        frames: Floats = run(encoder, {"features": features[None], "positions": positions})[0]
         return frames
 
     def decoder(self, encoded: Encoded) -> GraphDecoder:
@@ -50,8 +50,13 @@ class GraphNetwork:
                 del self._decoders[old]
         return decoder
 
+    @cached_property
+    def _wide_encoder(self) -> Any:
+        """A session's threads are fixed, so this is a second copy of the weights."""
+        return _session(self._folder / ENCODER_GRAPH, min(self._workers, _MOST_THREADS))
 
-def _session(graph: Path, threads: int) -> Any:
+
+def _session(graph: Path, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Other turns may need the core.

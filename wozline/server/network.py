@@ -52,6 +52,8 @@ class Network(Protocol):
     bands: int  # of the features
     multilingual: bool
 
-    def encode(self, features: Floats) -> Floats: ...
+    def encode(self, features: Floats, hurried: bool) -> Floats:
+        """`hurried` may spend more CPU time, on more cores, to be done sooner."""
+        ...
 
     def decoder(self, encoded: Encoded) -> Decoder: ...

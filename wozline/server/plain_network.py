@@ -21,7 +21,7 @@ class PlainNetwork:
         self.bands: int = self._model.n_mels
         self.multilingual: bool = self._model.is_multilingual
 
-    def encode(self, features: Floats) -> Floats:
+    def encode(self, features: Floats, hurried: bool) -> Floats:
         frames: Floats = np.array(self._model.encode(_batch_of(features), to_cpu=True), np.float32)[0]
         return frames
 

@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.recognition import RecognitionSettings
@@ -91,26 +93,36 @@ class Recogniser:
         language: str,
         before: Sequence[int] = (),
         draft: Sequence[int] = (),
+        *,
         english: bool = False,
+        hurried: bool = False,
     ) -> Heard:
         """`before` is the text of the turn so far, and `draft` an earlier guess at this piece.
 
         With `english`, the translation is begun in the same passes, in case it is asked for.
         """
         context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
-        window, limit = window_for(samples), _limit(len(samples))
-        heard = self._attempt(samples, language, window, limit, context, draft, english)
+        encoded, limit = self.whisper.encode(samples, window_for(samples), hurried), _limit(len(samples))
+        if english:
+            self.whisper.decoder(encoded).expect(self.whisper.prompt(language, "translate"), limit)
+        reading, prompt = self._read(encoded, language, limit, context, draft)
         # Repeats are never cut, since people say "3 3 3 3", but a short window miscounts them.
-        if not heard.reading.finished or _THRICE.search(self.whisper.text(heard.reading.tokens)):
+        if not reading.finished or _THRICE.search(self.whisper.text(reading.tokens)):
+            encoded = self.whisper.encode(samples, FULL_WINDOW, hurried)
             limit = min(MAX_TEXT_TOKENS, 4 * limit)  # Some scripts need this many.
-            heard = self._attempt(samples, language, FULL_WINDOW, limit, (), heard.reading.tokens)
-        return heard if heard.reading.credible else replace(heard, reading=Reading([], []))
+            reading, prompt = self._read(encoded, language, limit, (), reading.tokens)
+        credible = reading if reading.credible else Reading([], [])
+        return Heard(credible, language, len(samples), encoded, prompt, limit)
 
     def glimpse(self, samples: Samples, language: str, draft: Sequence[int]) -> list[int]:
         """A cheap guess at speech that is still going on."""
-        window, limit = len(samples) / RATE + 0.1, _limit(len(samples))
-        reading = self._attempt(samples, language, window, limit, (), draft).reading
+        encoded = self.whisper.encode(samples, len(samples) / RATE + 0.1)
+        reading, _ = self._read(encoded, language, _limit(len(samples)), (), draft)
         return reading.tokens if reading.credible else list(draft)
+
+    def warm_up(self) -> None:
+        """Loads what the first caller would otherwise wait for."""
+        self.whisper.encode(np.zeros(1, np.int16), 0.1, hurried=True)
 
     def english(self, heard: Heard) -> Reading:
         """Whisper's own translation, from the same encoder output."""
@@ -140,28 +152,18 @@ class Recogniser:
             readings.append(self._reading([*steps[:index], swapped, *rest]))
         return [reading for reading in readings if reading.finished]
 
-    def _attempt(
-        self,
-        samples: Samples,
-        language: str,
-        window: float,
-        limit: int,
-        context: Sequence[int],
-        draft: Sequence[int],
-        english: bool = False,
-    ) -> Heard:
-        encoded = self.whisper.encode(samples, window)
+    def _read(
+        self, encoded: Encoded, language: str, limit: int, context: Sequence[int], draft: Sequence[int]
+    ) -> tuple[Reading, list[int]]:
+        """With the prompt that it came from."""
         decoder = self.whisper.decoder(encoded)
-        if english:
-            decoder.expect(self.whisper.prompt(language, "translate"), limit)
         bare = self.whisper.prompt(language, "transcribe")
         if context:
             prompt = self.whisper.prompt(language, "transcribe", context)
             reading = self._prompted(decoder, bare, prompt, limit, draft)
             if not self._may_have_borrowed(reading, context):
-                return Heard(reading, language, len(samples), encoded, prompt, limit)
-        reading = self._reading(decoder.decode(bare, limit, draft=draft))
-        return Heard(reading, language, len(samples), encoded, bare, limit)
+                return reading, prompt
+        return self._reading(decoder.decode(bare, limit, draft=draft)), bare
 
     def _prompted(
         self, decoder: Decoder, bare: list[int], prompt: list[int], limit: int, draft: Sequence[int]

@@ -82,6 +82,7 @@ async def serving(
         stack.callback(listener.close)
         # On this thread, so that Ctrl-C interrupts a download.
         recogniser = Recogniser(study.recognition, study.language, study.folder)
+        recogniser.warm_up()
         translating = stack.enter_context(Translating(study))
         understanding = stack.enter_context(Understanding(study))
         service = Service(recogniser, translating, understanding, Voices(study.voices, study.folder), secret)

@@ -169,7 +169,11 @@ class Turn:
         samples = self._pieces.samples(span)
         language, targets = self._request.language, self._request.translate_to
         english = self._translating is not None and self._translating.may_ask_whisper(language, targets)
-        heard = self._recogniser.hear(samples, language, before, self._draft_of(span), english)
+        # Only at a live caller's pause is time worth more than CPU time.
+        hurried = self._workers.lone and self._settled and not self._ended
+        heard = self._recogniser.hear(
+            samples, language, before, self._draft_of(span), english=english, hurried=hurried
+        )
         self._heard = {piece: self._heard[piece] for piece in earlier} | {span: heard}
         self._draft = span, heard.reading.tokens
 

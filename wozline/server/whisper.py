@@ -69,9 +69,9 @@ class Whisper:
         choices = (language, task) if self._network.multilingual else ()
         return before + [self._token(name) for name in ("startoftranscript", *choices, "notimestamps")]
 
-    def encode(self, samples: Samples, window: float) -> Encoded:
+    def encode(self, samples: Samples, window: float, hurried: bool = False) -> Encoded:
         """The cost follows `window`: the seconds of audio and silence that are really encoded."""
-        return self.padding.behind(self._frames(samples, window))
+        return self.padding.behind(self._frames(samples, window, hurried))
 
     def decoder(self, encoded: Encoded) -> Decoder:
         return self._network.decoder(encoded)
@@ -81,8 +81,9 @@ class Whisper:
         prompt, frames = self.prompt(language, "transcribe"), samples * FRAME_RATE // RATE
         return [frame / FRAME_RATE for frame in self.decoder(encoded).align(prompt, tokens, frames)]
 
-    def _frames(self, samples: Samples, window: float) -> Floats:
-        return self._network.encode(log_mel(samples, 2 * round(window * FRAME_RATE), self._network.bands))
+    def _frames(self, samples: Samples, window: float, hurried: bool = False) -> Floats:
+        features = log_mel(samples, 2 * round(window * FRAME_RATE), self._network.bands)
+        return self._network.encode(features, hurried)
 
     def _load(self, folder: Path, device: str, workers: int) -> Network:
         if device == "cpu" and all((folder / name).is_file() for name in GRAPHS):

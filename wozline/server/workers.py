@@ -37,6 +37,11 @@ class Workers:
         """Whether optional work may be asked for: only backlog, if anything, is waiting."""
         return all(claim.urgency() is Urgency.BACKLOG for claim in self._waiting)
 
+    @property
+    def lone(self) -> bool:
+        """Whether one job has the cores to itself."""
+        return len(self._working) == 1
+
     @asynccontextmanager
     async def claim(
         self, urgency: Callable[[], Urgency], give_way: Callable[[], None] = lambda: None
