@@ -163,6 +163,7 @@ class Recogniser:
             reading = self._prompted(decoder, bare, prompt, limit, draft)
             if not self._may_have_borrowed(reading, context):
                 return reading, prompt
+            draft = reading.tokens
         return self._reading(decoder.decode(bare, limit, draft=draft)), bare
 
     def _prompted(
