@@ -75,7 +75,6 @@ class _Account(pj.Account):  # type: ignore[misc]
             self._retry.cancel()
         for connection in self._connections:
             connection.end(pj.PJSIP_SC_SERVICE_UNAVAILABLE)
-        self._spare_ports.clear()
         self.shutdown()
 
     def _register_later(self, status: int | None) -> None:

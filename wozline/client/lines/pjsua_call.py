@@ -40,6 +40,7 @@ class Port(pj.AudioMediaPort):  # type: ignore[misc]
         form = pj.MediaFormatAudio()
         form.init(pj.PJMEDIA_FORMAT_PCM, RATE, 1, 20_000, 16)
         self.createPort("wozline", form)
+        self.__disown__()  # so that it is never freed, not even as the stack stops
 
     def onFrameReceived(self, frame: pj.MediaFrame) -> None:
         if frame.type == pj.PJMEDIA_FRAME_TYPE_AUDIO:
@@ -101,8 +102,8 @@ class PjsuaConnection(Connection):
 
     @property
     def over(self) -> bool:
-        """It holds nothing of the stack's. A port that outlived the stack would abort the process."""
-        return self._call is None and self._port is None
+        """The stack has let go of the call."""
+        return self._call is None
 
     async def answer(self) -> None:
         try:
