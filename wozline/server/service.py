@@ -56,14 +56,21 @@ async def run(study: Study, ready: Callable[[], None]) -> None:
     """Serves until it is cancelled."""
     require_secret_off_loopback("server", study.server.host)
     server = study.server
-    async with serving(study, server.host, server.port, link_secret(), server.tls(study.folder)):
+    tls = server.tls(study.folder)
+    async with serving(study, server.host, server.port, link_secret(), tls, expects_calls=True):
         ready()
         await asyncio.Event().wait()
 
 
 @asynccontextmanager
 async def serving(
-    study: Study, host: str, port: int, secret: str | None, tls: ssl.SSLContext | None = None
+    study: Study,
+    host: str,
+    port: int,
+    secret: str | None,
+    tls: ssl.SSLContext | None = None,
+    *,
+    expects_calls: bool = False,
 ) -> AsyncIterator[int]:
     """Loads the models and listens. Yields the port, which the system chooses if `port` is 0."""
     async with AsyncExitStack() as stack:
@@ -82,12 +89,13 @@ async def serving(
         stack.callback(listener.close)
         # On this thread, so that Ctrl-C interrupts a download.
         recogniser = Recogniser(study.recognition, study.language, study.folder)
-        recogniser.warm_up()
         translating = stack.enter_context(Translating(study))
         understanding = stack.enter_context(Understanding(study))
         service = Service(recogniser, translating, understanding, Voices(study.voices, study.folder), secret)
         stack.push_async_callback(service.close)
         await listener.start_serving()
+        if expects_calls:
+            asyncio.get_running_loop().run_in_executor(None, recogniser.warm_up)
         yield listener.sockets[0].getsockname()[1]
 
 
