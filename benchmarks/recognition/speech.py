@@ -123,6 +123,7 @@ def holding(entries: Sequence[str], half: str, each: int) -> list[Utterance]:
     generator = Generator(load_grammar(STARTER_GRAMMAR), "it", "en", seed=1)
     texts = dict.fromkeys(generator.pair()[0] for _ in range(20_000))
     short = [text for text in texts if 25 <= len(text) <= 70 and _in_half(text, half)]
+    short = [text for text in short if "check-out?" not in text]  # on which Festival crashes
     found = [[text for text in short if entry.lower() in text.lower()][:each] for entry in entries]
     return [Utterance(text, "it", text, _festival(text)) for text in dict.fromkeys(chain(*found))]
 

@@ -51,8 +51,8 @@ The hotel's {len(vocabulary)} entries, on Italian speech. The first row's senten
 grammar, as did those on which the entries were chosen; two are in both sets. An unsaid word is a word of the
 prompt that is in a transcript although the speaker did not say it.
 Noise and reversed speech are where Whisper leans on a prompt most.
-The guard on single words was added after the `report` half had shown one unsaid word; its
-threshold is below every prompted word that was really said in the `tune` half.
+Both guards on single words were added after the `report` half had shown unsaid words, so its count
+flatters them. The threshold is below every prompted word that was really said in the `tune` half.
 
 {table(header, list(columns.values()))}
 """

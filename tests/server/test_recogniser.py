@@ -49,6 +49,20 @@ def test_word_of_the_prompt_that_began_as_a_guess_is_decoded_again_without_it(tm
     assert "asciugamani" in words(text_of(prompted, spoken("auth-thankyou")))
 
 
+def test_part_of_an_entry_stands_only_if_it_is_heard_without_the_prompt_too(tmp_path, monkeypatch):
+    settings = RecognitionSettings(vocabulary=("mezza pensione", "grazie mille"), threads=1)
+    prompted = Recogniser(settings, "it", tmp_path)
+
+    def kept(text):
+        tokens = prompted.whisper.tokenise(text)
+        steps = [Step(token, 0.99, 0, 0) for token in (*tokens, prompted.whisper.end)]
+        monkeypatch.setattr(prompted, "_prompted", lambda *_: Reading(steps, tokens))
+        return text_of(prompted, spoken("auth-thankyou")) == text
+
+    assert kept(" La mezza pensione.") and kept(" Grazie, la mezza pensione.")
+    assert not kept(" Grazie, mezza.") and not kept(" Mezza pensione, mezza.")
+
+
 def test_vocabulary_mends_a_misheard_word_even_at_the_start(recogniser, tmp_path):
     prompted = Recogniser(RecognitionSettings(vocabulary=("Login errato",)), "it", tmp_path)
     ulaw = spoken("agent-incorrect")

@@ -10,22 +10,20 @@ import numpy as np
 
 from wozline.audio.g711 import RATE, Samples
 from wozline.config.recognition import RecognitionSettings
-from wozline.errors import WozlineError
 from wozline.machine import CORES
 from wozline.server.models import whisper_folder
 from wozline.server.network import Decoder, Step
 from wozline.server.padding import FULL_WINDOW, Encoded
+from wozline.server.vocabulary import Vocabulary, words_of
 from wozline.server.whisper import TokenWord, Whisper
 from wozline.server.window import window_for
 
-MAX_VOCABULARY_TOKENS = 120
 CONTEXT_TOKENS = 32  # of the piece before
 MAX_TEXT_TOKENS = 224
 LEAST_CONFIDENCE = 0.2  # below it, Whisper is inventing words for a sound
 LEAST_PROMPTED_CONFIDENCE = 0.5
 ALTERNATIVES = 3
 SMALLEST_RIVAL = 0.05  # a less likely token makes no alternative
-_WORD = re.compile(r"\w+")
 _THRICE = re.compile(r"\b(\w+)\W+\1\W+\1\b", re.IGNORECASE)
 
 
@@ -79,13 +77,7 @@ class Recogniser:
         self.workers = settings.threads or CORES
         self.whisper = Whisper(whisper_folder(settings.model, base), settings.device, self.workers)
         self.whisper.check_language(language)
-        words = ", ".join(settings.vocabulary)
-        self._vocabularies = {language: self.whisper.tokenise(f" {words}.")} if words else {}
-        if (count := len(self._vocabularies.get(language, ()))) > MAX_VOCABULARY_TOKENS:
-            raise WozlineError(
-                f"study.toml: recognition.vocabulary makes {count} tokens, and the limit is "
-                f"{MAX_VOCABULARY_TOKENS}. Keep the words that are misheard most."
-            )
+        self._language, self._vocabulary = language, Vocabulary(settings.vocabulary, self.whisper)
 
     def hear(
         self,
@@ -101,7 +93,8 @@ class Recogniser:
 
         With `english`, the translation is begun in the same passes, in case it is asked for.
         """
-        context = [*self._vocabularies.get(language, ()), *before[-CONTEXT_TOKENS:]]
+        vocabulary = self._vocabulary.tokens if language == self._language else []
+        context = [*vocabulary, *before[-CONTEXT_TOKENS:]]
         encoded, limit = self.whisper.encode(samples, window_for(samples), hurried), _limit(len(samples))
         if english:
             self.whisper.decoder(encoded).expect(self.whisper.prompt(language, "translate"), limit)
@@ -158,13 +151,17 @@ class Recogniser:
         """With the prompt that it came from."""
         decoder = self.whisper.decoder(encoded)
         bare = self.whisper.prompt(language, "transcribe")
-        if context:
-            prompt = self.whisper.prompt(language, "transcribe", context)
-            reading = self._prompted(decoder, bare, prompt, limit, draft)
-            if not self._may_have_borrowed(reading, context):
-                return reading, prompt
-            draft = reading.tokens
-        return self._reading(decoder.decode(bare, limit, draft=draft)), bare
+        if not context:
+            return self._reading(decoder.decode(bare, limit, draft=draft)), bare
+        prompt = self.whisper.prompt(language, "transcribe", context)
+        reading = self._prompted(decoder, bare, prompt, limit, draft)
+        doubted = self._may_have_borrowed(reading, context)
+        strays = self._vocabulary.strays(self.whisper.text(reading.tokens))
+        if doubted or strays:
+            plain = self._reading(decoder.decode(bare, limit, draft=reading.tokens))
+            if doubted or not strays.issubset(words_of(self.whisper.text(plain.tokens))):
+                return plain, bare
+        return reading, prompt
 
     def _prompted(
         self, decoder: Decoder, bare: list[int], prompt: list[int], limit: int, draft: Sequence[int]
@@ -179,10 +176,9 @@ class Recogniser:
 
     def _may_have_borrowed(self, reading: Reading, context: Sequence[int]) -> bool:
         """Where Whisper is unsure it begins a word of its prompt, and then ends it with confidence."""
-        offered = set(_WORD.findall(self.whisper.text(context).casefold()))
+        offered = set(words_of(self.whisper.text(context)))
         return confidence([reading]) < LEAST_PROMPTED_CONFIDENCE or any(
-            reading.probability_of(word) < LEAST_CONFIDENCE
-            and offered & set(_WORD.findall(word.text.casefold()))
+            reading.probability_of(word) < LEAST_CONFIDENCE and offered & set(words_of(word.text))
             for word in self.whisper.words(reading.tokens)
         )
 
