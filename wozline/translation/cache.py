@@ -19,7 +19,7 @@ KEPT_SECONDS = 3600  # and any that was used within this time
 
 @functools.cache
 def _version() -> str:
-    """The server looks for its models twice a second."""
+    """The server looks for its models again and again."""
     return version("wozline")
 
 
